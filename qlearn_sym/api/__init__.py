@@ -1,0 +1,1 @@
+"""The public functions, which join a name to its theory, generated code and simulation."""

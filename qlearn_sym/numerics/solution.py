@@ -1,0 +1,19 @@
+"""What every generated `solve` returns."""
+
+from dataclasses import dataclass, field
+
+from qlearn_sym.numerics.domain import Array
+
+
+@dataclass
+class Solution:
+    """Columns over a flat batch of points, each with an estimate of its absolute error.
+
+    `failures` maps the index of a point to the reason why it has no answer; its values are NaN.
+    `state` holds the solver's own variables, one row a point, where a model has them.
+    """
+
+    values: dict[str, Array]
+    errors: dict[str, Array]
+    failures: dict[int, str] = field(default_factory=dict)
+    state: Array | None = None

@@ -1,0 +1,1 @@
+"""The language that models are written in. It knows no model."""

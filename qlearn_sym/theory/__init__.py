@@ -1,0 +1,1 @@
+"""The models, one family a file, in the symbols of their papers."""
