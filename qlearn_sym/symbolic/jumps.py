@@ -1,0 +1,110 @@
+"""Splitting an expression at its jumps and kinks into smooth cases."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import sympy as sp
+from sympy.core.relational import Relational
+
+from qlearn_sym.errors import InputError
+from qlearn_sym.symbolic.linear import depends, is_linear, linear_parts
+
+JUMPS = (sp.Heaviside, sp.sign, sp.Abs, sp.Max, sp.Min, Relational)
+MOST_CASES = 64
+
+
+class Case(NamedTuple):
+    """Where every gate is positive, the expression equals `smooth`."""
+
+    gates: tuple[sp.Expr, ...]
+    smooth: sp.Expr
+
+
+def cases(expression: sp.Expr, variables: Sequence[sp.Symbol]) -> list[Case]:
+    """The smooth cases of `expression` as a function of `variables`."""
+    for node in expression.atoms(sp.floor, sp.ceiling, sp.frac, sp.Mod, sp.DiracDelta):
+        if depends(node, variables) and not isinstance(node, sp.DiracDelta):
+            raise InputError(f"there is no derivative rule for {node.func.__name__} in {node}")
+    found = []
+    for case in _split(expression, (), variables):
+        found.append(case)
+        if len(found) > MOST_CASES:
+            raise InputError(f"the expression has more than {MOST_CASES} smooth pieces")
+    return found
+
+
+def _split(expression: sp.Expr, gates: tuple[sp.Expr, ...], variables: Sequence[sp.Symbol]) -> Iterator[Case]:
+    jump = _innermost_jump(expression, variables)
+    if jump is None:
+        yield Case(gates, expression)
+        return
+    switch, above, below = _sides(jump)
+    positive = True
+    for factor in _factors(switch, variables):
+        side = _known_side(factor, gates, variables)
+        if side is None:
+            yield from _split(expression, (*gates, factor), variables)
+            yield from _split(expression, (*gates, -factor), variables)
+            return
+        positive = positive == side
+    yield from _split(expression.xreplace({jump: above if positive else below}), gates, variables)
+
+
+def _innermost_jump(expression: sp.Expr, variables: Sequence[sp.Symbol]) -> sp.Basic | None:
+    # A jump in the variable of an inner average is that average's business.
+    visible = expression.free_symbols
+    for node in sp.postorder_traversal(expression):
+        if isinstance(node, JUMPS) and depends(node, variables) and node.free_symbols <= visible:
+            return node
+    return None
+
+
+def _sides(jump: sp.Basic) -> tuple[sp.Expr, sp.Basic, sp.Basic]:
+    """The quantity whose sign decides `jump`, and the jump's value on each side."""
+    first = jump.args[0]
+    if isinstance(jump, sp.Heaviside):
+        return first, sp.S.One, sp.S.Zero
+    if isinstance(jump, sp.sign):
+        return first, sp.S.One, sp.S.NegativeOne
+    if isinstance(jump, sp.Abs):
+        return first, first, -first
+    if isinstance(jump, sp.Max | sp.Min):
+        _, second, *rest = jump.args
+        switch = first - second if isinstance(jump, sp.Max) else second - first
+        return switch, jump.func(first, *rest), jump.func(second, *rest)
+    if isinstance(jump, sp.Eq | sp.Ne):  # a single point has no weight
+        value = sp.true if isinstance(jump, sp.Ne) else sp.false
+        return sp.S.One, value, value
+    return jump.gts - jump.lts, sp.true, sp.false
+
+
+def _factors(switch: sp.Expr, variables: Sequence[sp.Symbol]) -> list[sp.Expr]:
+    """Factors whose signs multiply to that of `switch`; linear ones where it is a product of such."""
+    if is_linear(switch, variables):
+        return [switch]
+    product = sp.factor(switch) if switch.is_Add and switch.is_polynomial(*variables) else switch
+    constant, varying = product.as_independent(*variables, as_Add=False)
+    powers = [factor.as_base_exp() for factor in sp.Mul.make_args(varying)]
+    if not all(power.is_Integer and is_linear(base, variables) for base, power in powers):
+        return [switch]
+    first, *rest = [base for base, power in powers if power.is_odd] or [sp.S.One]
+    return [constant * first, *rest]
+
+
+def _known_side(factor: sp.Expr, gates: Sequence[sp.Expr], variables: Sequence[sp.Symbol]) -> bool | None:
+    """Whether `factor` is positive where the gates are, if that can be told."""
+    if factor.is_nonnegative or factor.is_nonpositive:
+        return bool(factor.is_nonnegative)
+    for gate in gates:
+        if factor == gate or sp.expand(factor + gate) == 0:
+            return bool(factor == gate)
+        if is_linear(factor, variables) and is_linear(gate, variables):
+            slopes, _ = linear_parts(factor, variables)
+            gate_slopes, _ = linear_parts(gate, variables)
+            ratio = next((a / b for a, b in zip(slopes, gate_slopes, strict=True) if b != 0), sp.S.Zero)
+            offset = sp.expand(factor - ratio * gate)
+            if ratio.is_positive and offset.is_nonnegative:
+                return True
+            if ratio.is_negative and offset.is_nonpositive:
+                return False
+    return None

@@ -1,0 +1,73 @@
+"""Where an integrand has a kink or changes fast, so that quadrature can put its panels there."""
+
+from typing import NamedTuple
+
+import sympy as sp
+
+from qlearn_sym.symbolic.average import Average
+from qlearn_sym.symbolic.linear import fields, is_linear, linear_parts
+from qlearn_sym.symbolic.loss import Loss, Proximal
+from qlearn_sym.symbolic.special import GaussianTail, HazardSlope, phi
+
+
+class Feature(NamedTuple):
+    """Something happens within a few units of where the linear form `slope·t + offset` vanishes.
+
+    `kind` is "kink", "gaussian" (over within 9 units), "exponential" (within 40), or "envelope": the
+    Moreau envelope of `call`'s loss, whose places follow from the loss.
+    """
+
+    kind: str
+    slope: sp.Expr
+    offset: sp.Expr
+    call: sp.Expr | None = None
+
+
+def features(integrand: sp.Expr, t: sp.Symbol) -> list[Feature]:
+    """The features of `integrand` as a function of t. Those of inner averages count at their centre."""
+    inner = {v: sp.S.Zero for average in integrand.atoms(Average) for v in average.variables if v != t}
+    found: dict[Feature, None] = {}
+    for node in sp.preorder_traversal(integrand):
+        for kind, form in _forms(node, t):
+            (slope,), offset = linear_parts(form.xreplace(inner), [t])
+            if slope == 0:
+                continue
+            if kind == "envelope":
+                found[Feature(kind, slope, offset, node.loss.functions[1](*node.args))] = None
+                continue
+            if slope.could_extract_minus_sign():
+                slope, offset = -slope, -offset
+            found[Feature(kind, slope, offset)] = None
+    return list(found)
+
+
+def loss_layers(loss: Loss) -> list[Feature]:
+    """The smooth features of a loss, as a function of the margin."""
+    found = (f for _, smooth in loss.cases for f in features(smooth, loss.margin))
+    return list(dict.fromkeys(f._replace(kind="exponential") for f in found))
+
+
+def _forms(node: sp.Basic, t: sp.Symbol) -> list[tuple[str, sp.Expr]]:
+    if isinstance(node, Proximal):
+        return [("envelope", node.args[1])] if is_linear(node.args[1], [t]) else []
+    if isinstance(node, sp.Heaviside | sp.sign | sp.Abs):
+        return [("kink", form) for form in fields(node.args[0], [t])]
+    if isinstance(node, GaussianTail | HazardSlope | phi | sp.erf) and is_linear(node.args[0], [t]):
+        return [("gaussian", node.args[0])]
+    if node.is_Pow and node.exp.is_Integer and node.exp > 0:
+        return []
+    if node.is_Pow or isinstance(node, sp.Function):
+        return [("exponential", form) for arg in node.args for form in _inner_forms(arg, t)]
+    return []
+
+
+def _inner_forms(argument: sp.Basic, t: sp.Symbol) -> list[sp.Expr]:
+    """Linear forms that reach a function through arithmetic alone; an inner function names its own."""
+    if t not in argument.free_symbols or isinstance(argument, sp.Function | Average):
+        return []
+    if is_linear(argument, [t]):
+        return [argument]
+    if argument.is_polynomial(t) and sp.degree(argument, t) == 2:  # a·(t − t₀)² + c, as in a Gaussian
+        curvature = argument.diff(t, 2)
+        return [sp.sqrt(sp.Abs(curvature)) * (t + argument.diff(t).subs(t, 0) / curvature)]
+    return [form for arg in argument.args for form in _inner_forms(arg, t)]

@@ -1,0 +1,35 @@
+"""Expressions that are linear in some variables, recognised without expanding them."""
+
+from collections.abc import Collection, Sequence
+
+import sympy as sp
+
+
+def depends(expression: sp.Basic, variables: Collection[sp.Symbol]) -> bool:
+    return not expression.free_symbols.isdisjoint(variables)
+
+
+def is_linear(expression: sp.Basic, variables: Collection[sp.Symbol]) -> bool:
+    """Whether `expression` is a constant plus multiples of the variables."""
+    if expression.is_Symbol or not depends(expression, variables):
+        return True
+    if expression.is_Add:
+        return all(is_linear(term, variables) for term in expression.args)
+    if expression.is_Mul:
+        varying = [factor for factor in expression.args if depends(factor, variables)]
+        return len(varying) == 1 and is_linear(varying[0], variables)
+    return False
+
+
+def linear_parts(form: sp.Expr, variables: Sequence[sp.Symbol]) -> tuple[list[sp.Expr], sp.Expr]:
+    """The coefficient of each variable in a linear form, and its constant term."""
+    return [form.diff(v) for v in variables], form.xreplace(dict.fromkeys(variables, sp.S.Zero))
+
+
+def fields(expression: sp.Basic, variables: Collection[sp.Symbol]) -> list[sp.Expr]:
+    """The largest linear forms through which `expression` depends on the variables."""
+    if not depends(expression, variables):
+        return []
+    if is_linear(expression, variables):
+        return [expression]
+    return list(dict.fromkeys(form for arg in expression.args for form in fields(arg, variables)))

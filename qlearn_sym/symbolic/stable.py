@@ -1,0 +1,91 @@
+"""Rewrites that keep an expression's value and stop it from overflowing or cancelling in a tail."""
+
+import sympy as sp
+
+from qlearn_sym.symbolic.special import H, Hazard, LogCosh, LogH, Sigmoid, Softplus, phi
+
+
+def stabilised(expression: sp.Expr) -> sp.Expr:
+    """`expression` with ln H, φ/H, 1 − H, ln(1 + eˣ), 1/(1 + eˣ) and ln cosh in their stable forms."""
+    return expression.replace(lambda node: not node.is_Atom, _rewrite)
+
+
+def _rewrite(node: sp.Basic) -> sp.Basic:
+    if isinstance(node, sp.erfc):
+        return 2 * H(sp.expand_mul(sp.sqrt(2) * node.args[0]))
+    if isinstance(node, sp.log):
+        return _logarithm(node.args[0])
+    if node.is_Add:
+        return _complement(node)
+    if node.is_Mul:
+        return _quotient(node)
+    if node.is_Pow and node.exp.is_negative and (split := _one_plus_exponential(node.base)):
+        return (Sigmoid(-split[1]) / split[0]) ** -node.exp
+    return node
+
+
+def _one_plus_exponential(total: sp.Expr) -> tuple[sp.Expr, sp.Expr] | None:
+    """(a, x) if `total` is a (1 + eˣ) with positive a."""
+    if not (total.is_Add and len(total.args) == 2):
+        return None
+    first, second = sorted(total.args, key=lambda term: term.has(sp.exp))
+    weight, growth = sp.powsimp(second / first).as_independent(sp.exp, as_Add=False)
+    if not (isinstance(growth, sp.exp) and weight.is_positive and first.is_positive):
+        return None
+    return first, growth.args[0] + sp.log(weight)
+
+
+def _logarithm(argument: sp.Expr) -> sp.Expr:
+    if split := _one_plus_exponential(argument):
+        return sp.log(split[0]) + Softplus(split[1])
+    total, rest = sp.S.Zero, sp.S.One
+    for factor in sp.Mul.make_args(argument):
+        base, power = factor.as_base_exp()
+        if isinstance(base, H):
+            total += power * LogH(base.args[0])
+        elif isinstance(base, sp.cosh):
+            total += power * LogCosh(base.args[0])
+        elif isinstance(base, Sigmoid):
+            total -= power * Softplus(-base.args[0])
+        elif isinstance(base, phi):
+            total -= power * (base.args[0] ** 2 + sp.log(2 * sp.pi)) / 2
+        elif isinstance(factor, sp.exp):
+            total += power
+        else:
+            rest *= factor
+    return total + sp.log(rest)
+
+
+def _complement(total: sp.Expr) -> sp.Expr:
+    constant, rest = total.as_coeff_Add()
+    for term in sp.Add.make_args(rest):
+        weight, function = term.as_coeff_Mul()
+        if isinstance(function, H | Sigmoid) and weight == -constant:
+            return rest - term + constant * function.func(-function.args[0])
+        if isinstance(function, sp.erf) and abs(weight) == abs(constant):
+            argument = sp.expand_mul(-sp.sqrt(2) * function.args[0] * weight / constant)
+            return rest - term + 2 * constant * H(argument)
+    return total
+
+
+def _quotient(product: sp.Expr) -> sp.Expr:
+    for factor in product.args:
+        base, power = factor.as_base_exp()
+        if isinstance(base, H) and power.is_Integer and power < 0:
+            x = base.args[0]
+            gaussians = [
+                f for f in product.args if isinstance(f.as_base_exp()[0], phi) or isinstance(f, sp.exp)
+            ]
+            # 1/H = Hazard/φ, worth it only if the φ cancels.
+            joined = sp.powsimp((sp.Mul(*gaussians) * phi(x) ** power).rewrite(sp.exp))
+            joined = joined.replace(sp.exp, lambda exponent: sp.exp(sp.factor(exponent)))
+            if gaussians and joined.count_ops() <= sp.Mul(*gaussians).rewrite(sp.exp).count_ops():
+                others = [f for f in product.args if f is not factor and f not in gaussians]
+                return sp.Mul(*others) * joined * Hazard(x) ** -power
+        if (
+            isinstance(base, Sigmoid)
+            and power.is_Integer
+            and (decay := sp.exp(-base.args[0])) in product.args
+        ):
+            return product / (decay * base) * Sigmoid(-base.args[0])
+    return product
