@@ -1,0 +1,100 @@
+"""Running trials: in this process, in local workers, or on a Dask cluster."""
+
+import math
+import time
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, partial
+
+import joblib
+import numpy as np
+import scipy.linalg  # noqa: F401  SciPy's own BLAS must be loaded before the thread pools are listed.
+from joblib.externals.loky.process_executor import TerminatedWorkerError
+from joblib.parallel import LokyBackend, get_active_backend
+from threadpoolctl import ThreadpoolController
+
+from qlearn_sym.errors import InputError, SolveError
+from qlearn_sym.simulation.experiment import Array, Measurements, Setup, Streams
+
+Trial = Callable[[Setup, Streams], Measurements]
+Finished = tuple[int, dict[str, Array]]
+
+# Starting workers takes a second or two. Below this much work, in seconds, it does not pay.
+WORTH_WORKERS = 4.0
+_CONNECT_SECONDS = 10
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+def run_trial(trial: Trial, setup: Setup, seed: int, index: int) -> Finished:
+    """One trial's columns over the points.
+
+    BLAS gets one thread everywhere: workers then share the cores, and rounding is the same for any number
+    of them.
+    """
+    columns: dict[str, Array] = {}
+    with _thread_pools().limit(limits=1):
+        for point, measured in trial(setup, Streams(seed, index)):
+            for name, value in measured.items():
+                if name not in columns:
+                    columns[name] = np.full(setup.size, np.nan)
+                columns[name][point] = value
+    return index, columns
+
+
+def backend_is_local() -> bool:
+    """False inside a `joblib.parallel_config` that names another backend."""
+    return isinstance(get_active_backend()[0], LokyBackend)
+
+
+@contextmanager
+def cluster(address: str) -> Iterator[None]:
+    """Send joblib's work to the Dask scheduler at this address."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("scheduler needs Dask: pip install 'qlearn_sym[cluster]'") from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"scheduler = {address!r} cannot be reached: {error}") from None
+    with client, joblib.parallel_config(backend="dask", client=client):
+        yield
+
+
+def run_trials(
+    trial: Trial, setup: Setup, seed: int, indices: Sequence[int], workers: int, least_seconds: float
+) -> Iterator[Finished]:
+    """The trials as they finish, in any order. `least_seconds` is a low guess at the time of one."""
+    # The data rides in the callable. Dask would scatter a large argument, and lose it with a worker.
+    run = partial(run_trial, trial, setup, seed)
+    if not backend_is_local():
+        yield from _in_parallel(run, indices, -1)
+        return
+    seconds, fastest = least_seconds, math.inf
+    for done, index in enumerate(indices):
+        left = len(indices) - done
+        if min(workers, left) > 1 and seconds * left >= WORTH_WORKERS:
+            yield from _in_parallel(run, indices[done:], min(workers, left))
+            return
+        began = time.perf_counter()
+        finished = run(index)
+        fastest = min(fastest, time.perf_counter() - began)
+        # The first trial may have paid for loading compiled code.
+        seconds = fastest if done else fastest - 1
+        yield finished
+
+
+def _in_parallel(run: Callable[[int], Finished], indices: Sequence[int], jobs: int) -> Iterator[Finished]:
+    parallel = joblib.Parallel(n_jobs=jobs, return_as="generator_unordered")
+    with _thread_pools().limit(limits=1), warnings.catch_warnings():
+        # After an interruption joblib reports the trials that it dropped; they are simply run again.
+        warnings.filterwarnings("ignore", message=r"\d+ tasks ", module="joblib")
+        try:
+            yield from parallel(joblib.delayed(run)(index) for index in indices)
+        except TerminatedWorkerError:
+            raise SolveError("a worker process was killed, perhaps for lack of memory; lower jobs") from None
