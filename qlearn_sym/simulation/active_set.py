@@ -18,22 +18,21 @@ _DEPENDENT = 1e-13
 def minimise_nonnegative(gram: Array, start: Array, rank: int, tolerance: float) -> Array:
     """The a ≥ 0 that minimises aᵀ gram a / 2 − Σa, for a matrix of at most this rank.
 
-    The search begins on the largest entries of `start`, and ends when no gradient is below −tolerance.
+    The search begins at `start`, whose positive entries come first, and ends when no gradient is below
+    −tolerance.
     """
     rank = min(rank, len(start))
-    # The weakest entries are the likeliest to leave, and leaving is cheapest at the end of the factor.
-    support = np.argsort(-start)[:rank].copy()
     size = min(rank, int(np.count_nonzero(start)))
     factor = np.zeros((rank, rank))
     if size:
-        lower, failed = dpotrf(gram[support[:size]][:, support[:size]].T, lower=True, overwrite_a=True)
+        lower, failed = dpotrf(gram[:size, :size].T, lower=True)
         size = failed - 1 if failed else size
-        dependent = lower.diagonal()[:size] ** 2 < 1e3 * _DEPENDENT * gram.diagonal()[support[:size]]
+        dependent = lower.diagonal()[:size] ** 2 < 1e3 * _DEPENDENT * gram.diagonal()[:size]
         size = int(dependent.argmax()) if dependent.any() else size
         factor[:size, :size] = lower.T[:size, :size]
     solution = np.zeros(len(start))
-    solution[support[:size]] = start[support[:size]]
-    _exchange(gram, factor, support, size, solution, tolerance)
+    solution[:size] = start[:size]
+    _exchange(gram, factor, np.arange(rank), size, solution, tolerance)
     return solution
 
 

@@ -3,7 +3,7 @@
 import math
 import time
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
 
@@ -51,6 +51,11 @@ def backend_is_local() -> bool:
     return isinstance(get_active_backend()[0], LokyBackend)
 
 
+def configured_jobs() -> int:
+    """The `n_jobs` of an enclosing `joblib.parallel_config`, or else every core."""
+    return joblib.effective_n_jobs(get_active_backend()[1] or -1)
+
+
 @contextmanager
 def cluster(address: str) -> Iterator[None]:
     """Send joblib's work to the Dask scheduler at this address."""
@@ -68,12 +73,12 @@ def cluster(address: str) -> Iterator[None]:
 
 def run_trials(
     trial: Trial, setup: Setup, seed: int, indices: Sequence[int], workers: int, least_seconds: float
-) -> Iterator[Finished]:
+) -> Generator[Finished, None, None]:
     """The trials as they finish, in any order. `least_seconds` is a low guess at the time of one."""
     # The data rides in the callable. Dask would scatter a large argument, and lose it with a worker.
     run = partial(run_trial, trial, setup, seed)
     if not backend_is_local():
-        yield from _in_parallel(run, indices, -1)
+        yield from _in_parallel(run, indices, workers)
         return
     seconds, fastest = least_seconds, math.inf
     for done, index in enumerate(indices):

@@ -16,8 +16,7 @@ from qlearn_sym.simulation.experiment import Array, Indices
 from qlearn_sym.simulation.inputs import unit
 
 GAP = 1e-6
-_SWEEPS = 6
-_ROUNDS = 30
+_SWEEPS = 150
 
 
 class Perceptron(NamedTuple):
@@ -38,14 +37,16 @@ def maximal_stability(patterns: Array, earlier: Perceptron | None = None) -> Per
     fields = patterns @ weights
 
     # AdaTron is the fastest method while the support is well short of N, and a good start otherwise.
-    for done in range(_ROUNDS):
+    # Between rounds every field is renewed, which costs more sweeps' worth the more patterns there are.
+    sweeps = min(5 + count // n, 25)
+    for done in range(0, _SWEEPS, sweeps):
         filled = min(np.count_nonzero(strengths) / n, 0.85)
         near = np.flatnonzero((strengths > 0) | (fields < 1 + min(0.5, 2 * abs(1 - fields.min()))))
-        _adatron(patterns, near, strengths, weights, 2 / (1 + math.sqrt(1 - filled)))
+        _adatron(patterns, near, strengths, weights, 2 / (1 + math.sqrt(1 - filled)), sweeps)
         fields = patterns @ weights
         gap = _gap(weights, fields, weights, strengths)
         # Leave early if the support is nearly known and the end is still far.
-        if gap < GAP or (done > 3 and 1e-4 < gap < 0.1):
+        if gap < GAP or (done > 15 and 1e-4 < gap < 0.1):
             break
 
     for _ in range(100):
@@ -70,7 +71,8 @@ def _solve_nearest(patterns: Array, fields: Array, strengths: Array) -> tuple[Ar
     count, n = patterns.shape
     likely = np.count_nonzero((strengths > 0) | (fields < 2 - fields.min()))
     size = min(count, n + n // 2 + 20, likely + n // 20 + 5)
-    near = np.argpartition(np.where(strengths > 0, -np.inf, fields), size - 1)[:size]
+    # The weakest patterns are the likeliest to leave the support, which is cheapest from its end.
+    near = np.argsort(np.where(strengths > 0, fields.min() - strengths / strengths.max(), fields))[:size]
     chosen = patterns[near]
     # One more coordinate, equal for all patterns, makes this a least-squares problem. Its solution
     # is proportional to the strengths, and any support it passes through is linearly independent.
@@ -90,10 +92,12 @@ def _solve_nearest(patterns: Array, fields: Array, strengths: Array) -> tuple[Ar
 
 
 @njit(cache=True, fastmath=True, error_model="numpy")
-def _adatron(patterns: Array, near: Indices, strengths: Array, weights: Array, relaxation: float) -> None:
+def _adatron(
+    patterns: Array, near: Indices, strengths: Array, weights: Array, relaxation: float, sweeps: int
+) -> None:
     """Over-relaxed coordinate ascent on the strengths of the patterns in `near`."""
     rates = np.empty(len(near))
-    for sweep in range(_SWEEPS):
+    for sweep in range(sweeps):
         for place, index in enumerate(near):
             pattern, field = patterns[index], 0.0
             if sweep == 0:

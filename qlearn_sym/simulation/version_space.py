@@ -37,7 +37,7 @@ class VersionSpace:
         self._tracked = tracked = min(self.count, slots)
         fields = patterns @ start
         nearest = patterns[np.argsort(fields)[:tracked]]
-        self._walls, self._gram = nearest, nearest @ nearest.T
+        self._walls, self._gram = nearest, (nearest @ nearest.T).astype(np.float32)
         if slots > tracked:
             self._walls = np.pad(self._walls, ((0, slots - tracked), (0, 0)))
             self._gram = np.pad(self._gram, (0, slots - tracked))
@@ -54,12 +54,12 @@ class VersionSpace:
         """Cut the version space (at kappa = 0) with one more pattern, and move the chain into the rest."""
         self._patterns[self.count] = pattern
         self.count += 1
-        for _ in range(self.count):
+        for _ in range(self.count + 1):
             self._track(pattern)
             walls, position = self._walls[: self._tracked], self.position.copy()
             if not reflect_inside(walls, self._gram, position, walls @ position, _ROUNDING / 4):
                 break
-            self.position = position
+            self.position = unit(position)
             fields = self.patterns @ position
             if fields.min() > -_ROUNDING:
                 return

@@ -1,0 +1,60 @@
+"""Whether a simulation at finite N agrees with a theory at N = ∞.
+
+A mean may differ from the theory by chance and by a bias of order 1/N, and by nothing else.
+"""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+from scipy.special import stdtrit
+
+from qlearn_sym.simulation.experiment import Array
+
+FALSE_ALARM = 1e-3
+# N times the bias allowed, in units of a column's scale and of its fluctuation √(N · variance).
+_PER_SCALE = 2.0
+_PER_FLUCTUATION = 3.0
+_ROUNDING = 1e-9
+
+Scale = Callable[[Array], Array]
+
+
+def magnitude(value: Array) -> Array:
+    return np.abs(value)
+
+
+def overlap(value: Array) -> Array:
+    """For a cosine, whose distance from 1 is what matters at large alpha."""
+    return np.abs(value * (1 - value**2))
+
+
+def decaying(value: Array) -> Array:
+    """For a quantity that falls exponentially, so that it is its rate that has the bias."""
+    return value * (1 + np.abs(np.log(value)))
+
+
+def tolerances(
+    theory: Mapping[str, Array],
+    standard_errors: Mapping[str, Array],
+    trials: Array,
+    n: int,
+    scales: Mapping[str, Scale],
+) -> dict[str, Array]:
+    """How far each mean of the columns in `scales` may lie from the theory.
+
+    Student's t with Bonferroni's correction keeps the chance of any false alarm below FALSE_ALARM,
+    however few the trials and however many and correlated the points.
+    """
+    quantile = -stdtrit(trials - 1, FALSE_ALARM / (2 * len(scales) * np.size(trials)))
+    allowed = {}
+    for name, scale in scales.items():
+        value, error = np.where(np.isinf(theory[name]), 1.0, theory[name]), standard_errors[name]
+        bias = (_PER_SCALE * scale(value) + _PER_FLUCTUATION * error * np.sqrt(trials * n)) / n
+        allowed[name] = quantile * error + bias + _ROUNDING * np.abs(value)
+    return allowed
+
+
+def deviation(mean: Array, theory: Array, tolerance: Array) -> Array:
+    """The difference as a share of the tolerance: within ±1 is agreement, and NaN is not."""
+    with np.errstate(invalid="ignore", divide="ignore"):
+        return np.where(mean == theory, 0.0, (mean - theory) / tolerance)
