@@ -1,0 +1,132 @@
+"""A free energy with memory: at time α it holds an integral over the order parameters' own history."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+import sympy as sp
+from sympy.core.function import AppliedUndef, UndefinedFunction
+
+from qlearn_sym.errors import InputError
+from qlearn_sym.numerics.domain import Range
+from qlearn_sym.symbolic.model import Model
+from qlearn_sym.symbolic.stationarity import stationarity
+from qlearn_sym.symbolic.typeset import Line
+
+# The present, and two times in the past.
+alpha, tau, sigma = sp.symbols("alpha tau sigma", nonnegative=True)
+
+# For use in columns: the free energy at the saddle point, and its integrand at τ = α.
+FREE_ENERGY, NEWEST = sp.symbols("S K", real=True)
+
+# Each key is a symbol, or a function of τ that may then be used at any time.
+Definitions = Mapping[sp.Expr, sp.Expr]
+
+
+def history(integrand: sp.Expr) -> sp.Expr:
+    """∫₀^α dτ."""
+    return sp.Integral(integrand, (tau, 0, alpha))
+
+
+def before(integrand: sp.Expr) -> sp.Expr:
+    """∫₀^τ dσ."""
+    return sp.Integral(integrand, (sigma, 0, tau))
+
+
+def after(integrand: sp.Expr) -> sp.Expr:
+    """∫_τ^α dσ."""
+    return sp.Integral(integrand, (sigma, tau, alpha))
+
+
+def written_out(expression: sp.Expr, definitions: Definitions) -> sp.Expr:
+    """`expression` with the definitions put in. Each may use those before it."""
+    for name, meaning in reversed(list(definitions.items())):
+        if isinstance(name, AppliedUndef):
+            uses = expression.atoms(name.func)
+            expression = expression.xreplace({use: meaning.xreplace({tau: use.args[0]}) for use in uses})
+        else:
+            expression = expression.xreplace({name: meaning})
+    return expression
+
+
+class MemoryModel(Model):
+    """The extremum of `free_energy` over the order parameters at α, with their history held fixed.
+
+    `coordinates` gives each order parameter, as a function of τ, in the variables that the solver uses.
+    `start` holds those variables with their values at α = 0; they should be smooth there, and grow no
+    faster than α. `linear` maps further unknowns, functions of τ or numbers, each to its equation.
+    `limits` are the columns at α = ∞, in terms of quantities that converge.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        parameters: Mapping[sp.Symbol, Range],
+        free_energy: sp.Expr,
+        coordinates: Definitions,
+        start: Mapping[UndefinedFunction, float],
+        columns: Mapping[str, sp.Expr],
+        *,
+        definitions: Definitions | None = None,
+        linear: Mapping[sp.Expr, sp.Eq] | None = None,
+        limits: Mapping[str, sp.Expr] | None = None,
+        notes: Sequence[str] = (),
+    ) -> None:
+        super().__init__(name, parameters, notes)
+        self.free_energy, self.coordinates, self.start = free_energy, dict(coordinates), dict(start)
+        self.columns, self.limits = dict(columns), dict(limits or {})
+        self.definitions, self.linear = dict(definitions or {}), dict(linear or {})
+        if len(self.start) != len(self.coordinates):
+            raise InputError(f"{name} needs as many variables in `start` as it has order parameters")
+        if self.limits and self.limits.keys() != self.columns.keys():
+            raise InputError(f"{name} needs a limit for each of its columns, or for none")
+        self.local, self.kernel = map(self.written_out, _split(free_energy))
+
+    def written_out(self, expression: sp.Expr) -> sp.Expr:
+        """`expression` in the order parameters, the unknowns and the parameters alone."""
+        return written_out(sp.S(expression), self.definitions)
+
+    @cached_property
+    def equations(self) -> list[sp.Expr]:
+        """The derivative of the free energy by each order parameter at α, in the model's abbreviations."""
+        present = [parameter.func(alpha) for parameter in self.coordinates]
+        used = self.free_energy.atoms(AppliedUndef) | self.free_energy.free_symbols - {alpha}
+        links = {link: sp.Dummy(positive=link.is_positive, real=True) for link in sp.ordered(used)}
+        named = {symbol: link for link, symbol in links.items()}
+
+        def derivative(term: sp.Expr, parameter: sp.Expr) -> sp.Expr:
+            rates = {
+                symbol: sp.factor(self.written_out(link).diff(parameter)) for link, symbol in links.items()
+            }
+            moving = [symbol for symbol, rate in rates.items() if rate != 0]
+            partials = stationarity(term.xreplace(links), moving)
+            return sp.Add(
+                *(rates[s] * partial for s, partial in zip(moving, partials, strict=True))
+            ).xreplace(named)
+
+        local, kernel = _split(self.free_energy)
+        return [sp.factor(derivative(local, p)) + history(derivative(kernel, p)) for p in present]
+
+    def lines(self) -> list[Line]:
+        columns = [("columns", self.columns), ("at alpha = infinity", self.limits)]
+        newest = sp.Derivative(FREE_ENERGY, alpha, evaluate=False)
+        return [
+            Line("free energy", FREE_ENERGY, self.free_energy),
+            *(Line("saddle point, at fixed history", sp.S.Zero, equation) for equation in self.equations),
+            *(Line("linear equations", equation.lhs, equation.rhs) for equation in self.linear.values()),
+            *(
+                Line(heading, sp.Symbol(column), sp.S(formula).xreplace({NEWEST: newest}))
+                for heading, formulas in columns
+                for column, formula in formulas.items()
+                if str(formula) != column
+            ),
+            *(Line("where", name, meaning) for name, meaning in self.definitions.items()),
+        ]
+
+
+def _split(free_energy: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
+    """The term without memory, and the integrand over the history."""
+    local, memory = free_energy.as_independent(sp.Integral, as_Add=True)
+    weight, integral = memory.as_independent(sp.Integral, as_Add=False)
+    if not isinstance(integral, sp.Integral) or integral.limits != ((tau, 0, alpha),):
+        raise InputError("a free energy with memory must hold one integral, over tau from 0 to alpha")
+    return local, weight * integral.function
