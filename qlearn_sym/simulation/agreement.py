@@ -12,7 +12,7 @@ from qlearn_sym.simulation.experiment import Array
 
 FALSE_ALARM = 1e-3
 # N times the bias allowed, in units of a column's scale and of its fluctuation √(N · variance).
-_PER_SCALE = 2.0
+_PER_SCALE = 1.5
 _PER_FLUCTUATION = 3.0
 _ROUNDING = 1e-9
 

@@ -5,8 +5,9 @@ lowered, the examples that sit on a kink stand out, and the problem is then solv
 margins pinned. Whatever the route, weights are accepted only on the certificate in `_certified`.
 """
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
@@ -135,9 +136,8 @@ def _solve_pinned(problem: Problem, weights: Array, slopes: Array, pins: Array) 
     return None
 
 
-def _minimise_smooth(rounded: _Rounded, weights: Array) -> Array | None:
-    problem = rounded.problem
-    for _ in range(1000):
+def _newton(problem: Problem, weights: Array, steps: int) -> Array | None:
+    for _ in range(steps):
         margins = problem.features @ weights
         slopes, curvatures = problem.slope(margins), problem.curvature(margins)
         step = -cho_solve(
@@ -145,8 +145,21 @@ def _minimise_smooth(rounded: _Rounded, weights: Array) -> Array | None:
         )
         if _certified(problem, weights + step, slopes + curvatures * (problem.features @ step)):
             return weights + step
-        weights = rounded.descend(weights, step)
+        weights = _Rounded(problem, [], 0).descend(weights, step)
     return None
+
+
+def _minimise_smooth(rounded: _Rounded, weights: Array) -> Array | None:
+    problem = rounded.problem
+    solution = _newton(problem, weights, 20)
+    if solution is not None:
+        return solution
+    # Where the loss has flat pieces and lam is small, a Newton step settles only an example or two.
+    # Lowering lam by stages changes few at a time.
+    for stage in range(max(0, round(-math.log10(problem.lam))), 0, -1):
+        solution = _newton(replace(problem, lam=problem.lam * 10**stage), weights, 50)
+        weights = weights if solution is None else solution
+    return _newton(problem, weights, 1000)
 
 
 def _minimise_kinked(rounded: _Rounded, weights: Array) -> Array | None:

@@ -78,8 +78,11 @@ def _optimal_trial(setup: Setup, streams: Streams) -> Measurements:
 
 
 def _max_stability_cost(n: float, p: float) -> Cost:
-    near = min(p, 1.5 * n + 20)
-    return Cost(numbers=2 * (p + 4) * n + near * n + 4 * near**2, operations=100 * p * n + near**2 * n)
+    near = min(p, 4 * n + 20)
+    return Cost(
+        numbers=2 * (p + 4) * n + near * n + near**2 + 3 * min(p, n) ** 2,
+        operations=100 * p * n + min(p, n) ** 2 * n,
+    )
 
 
 def _sampling_cost(n: float, p: float) -> Cost:

@@ -49,10 +49,13 @@ def maximal_stability(patterns: Array, earlier: Perceptron | None = None) -> Per
         if gap < GAP or (done > 15 and 1e-4 < gap < 0.1):
             break
 
-    for _ in range(100):
+    near = np.arange(0)
+    for attempt in range(200):
         if _gap(weights, fields, strengths @ patterns, strengths) < GAP:
             return Perceptron(unit(weights), float(fields.min() / np.linalg.norm(weights)), strengths)
-        weights, strengths = _solve_nearest(patterns, fields, strengths)
+        near = _likely_support(fields, strengths, near, n, attempt)
+        start, strengths = strengths[near], np.zeros(count)
+        weights, strengths[near] = _solve_exactly(patterns[near], start)
         fields = patterns @ weights
     raise SolveError(
         f"the maximal stability of {count} examples at n = {n} is too small to establish in float64; "
@@ -66,19 +69,24 @@ def _gap(weights: Array, fields: Array, combination: Array, strengths: Array) ->
     return 1 - fields.min() / math.sqrt(weights @ weights) / upper
 
 
-def _solve_nearest(patterns: Array, fields: Array, strengths: Array) -> tuple[Array, Array]:
-    """Exact weights and strengths for the support and the patterns with the lowest fields."""
-    count, n = patterns.shape
-    likely = np.count_nonzero((strengths > 0) | (fields < 2 - fields.min()))
-    size = min(count, n + n // 2 + 20, likely + n // 20 + 5)
-    # The weakest patterns are the likeliest to leave the support, which is cheapest from its end.
-    near = np.argsort(np.where(strengths > 0, fields.min() - strengths / strengths.max(), fields))[:size]
-    chosen = patterns[near]
+def _likely_support(fields: Array, strengths: Array, earlier: Indices, n: int, attempt: int) -> Indices:
+    """The support, strongest first, and then patterns with low fields; more of them at each attempt."""
+    likely = np.count_nonzero((strengths > 0) | (fields < 2 - fields.min())) + n // 20 + 5
+    size = min(int(likely), n * min(3 + attempt, 8) // 2 + 20)
+    rank = np.where(strengths > 0, fields.min() - 1 - strengths / strengths.max(), fields)
+    # Patterns that nearly held last time would be violated next, however many are violated now.
+    kept = earlier[np.argsort(rank[earlier])[: 2 * size // 3]]
+    rank[kept] = np.minimum(rank[kept], fields.min())
+    return np.argsort(rank)[:size]
+
+
+def _solve_exactly(chosen: Array, strengths: Array) -> tuple[Array, Array]:
+    """The weights and strengths for these patterns alone."""
     # One more coordinate, equal for all patterns, makes this a least-squares problem. Its solution
     # is proportional to the strengths, and any support it passes through is linearly independent.
     gram = chosen @ chosen.T
     gram += 1.0
-    shares = minimise_nonnegative(gram, strengths[near] / (1 + strengths.sum()), n + 1, 1e-14)
+    shares = minimise_nonnegative(gram, strengths / (1 + strengths.sum()), chosen.shape[1] + 1, 1e-14)
     weights = shares @ chosen
     scale = shares.sum() / (weights @ weights)
     weights *= scale
@@ -86,9 +94,7 @@ def _solve_nearest(patterns: Array, fields: Array, strengths: Array) -> tuple[Ar
     support = chosen[shares > 0]
     if np.abs(1 - support @ weights).max() > GAP / 10:
         weights += np.linalg.lstsq(support, 1 - support @ weights, rcond=None)[0]
-    strengths = np.zeros(count)
-    strengths[near] = scale * shares
-    return weights, strengths
+    return weights, scale * shares
 
 
 @njit(cache=True, fastmath=True, error_model="numpy")

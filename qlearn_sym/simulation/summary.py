@@ -59,7 +59,7 @@ def summarise(columns: Mapping[str, Array], points: Mapping[str, Array]) -> Summ
                 f"{_place(points, worst, len(poor))}, the sampler mixes poorly (autocorrelation "
                 f"{memory[worst]:.2f}, above {POOR_MIXING}), which biases the results; raise effort"
             )
-    return Summary(means, errors, counts, {int(k): shortage(k) for k in np.flatnonzero(counts == 0)})
+    return Summary(means, errors, counts, {int(k): shortage(int(k)) for k in np.flatnonzero(counts == 0)})
 
 
 def _mean_and_error(values: Array) -> tuple[Array, Array]:
