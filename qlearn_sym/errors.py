@@ -12,6 +12,10 @@ class SolveError(RuntimeError):
     """A number that could not be established. The command line exits with status 1."""
 
 
+class NoSolutionError(InputError, SolveError):
+    """Parameters at which the model is known to have no solution."""
+
+
 class QlearnWarning(UserWarning):
     """A result that stands, with a limit that its reader should know."""
 

@@ -23,8 +23,25 @@ def integrate_all(expression: sp.Expr) -> sp.Expr:
 
 def integrate(average: Average) -> sp.Expr:
     """Closed forms plus multiples of single averages, nested where no rule applies."""
-    average = flattened(average)
-    return sp.Add(*(_integrate_sum(piece, average.variables) for piece in average.pieces()))
+    # SymPy takes minutes over the real part of √(q − R²) whenever it meets one under a step or |·|.
+    constant = average.free_symbols
+    roots = {
+        root: sp.Dummy("root", positive=True)
+        for root in sp.ordered({sp.sqrt(power.base) for power in average.atoms(sp.Pow) if _is_root(power)})
+        if root.free_symbols <= constant
+    }
+    powers = {
+        p: roots[sp.sqrt(p.base)] ** p.exp.p
+        for p in average.atoms(sp.Pow)
+        if _is_root(p) and sp.sqrt(p.base) in roots
+    }
+    average = flattened(average.xreplace(powers))
+    total = sp.Add(*(_integrate_sum(piece, average.variables) for piece in average.pieces()))
+    return total.xreplace({name: root for root, name in roots.items()})
+
+
+def _is_root(power: sp.Pow) -> bool:
+    return bool(power.exp.is_Rational and power.exp.q == 2 and not power.is_real)
 
 
 def flattened(average: Average) -> Average:

@@ -1,0 +1,1 @@
+"""Solvers printed from qlearn_sym.theory. Run `qlearn generate` to renew them."""

@@ -1,0 +1,316 @@
+# Printed by qlearn_sym with SymPy 1.14.0. Do not edit: change the model and generate it again.
+"""The model gibbs, from qlearn_sym.theory.clusters.GIBBS."""
+
+from typing import Any
+
+import numpy as np
+import scipy.special
+
+from qlearn_sym.numerics.batch import for_each, vectorised
+from qlearn_sym.numerics.domain import Array, Range
+from qlearn_sym.numerics.quadrature import RULES, Rule, gaussian_average, layer_edges
+from qlearn_sym.numerics.saddle import solve_saddle_point
+from qlearn_sym.numerics.solution import Solution
+from qlearn_sym.numerics.special import H, hazard, hazard_slope, log_H, phi
+from qlearn_sym.numerics.system import System
+
+
+PARAMETERS = {
+    'alpha': Range(0, np.inf, '[)'),
+    'rho': Range(0, np.inf, '[)', default=0),
+    'eta': Range(-1, 1, '[]', default=0),
+    'stability': Range(0, np.inf, '[)', default=0, why='below 0 the version space is not convex and this theory is not known to hold'),
+}
+NOTES: tuple[str, ...] = ()
+
+
+COLUMNS = ('error', 'R', 'D', 'q', 'teacher_entropy', 'classification_error')
+
+
+def _equations_average_1_integrands(t: Any, k0: Any, k1: Any, k2: Any, k3: Any, rule: Rule) -> Any:
+    """Integrands over the Gaussian variable t."""
+    x2 = k2*t + k3
+    x3 = hazard(x2)
+    x0 = k0*t + k1
+    x1 = H(x0)
+    x4 = x1*x3
+    x5 = phi(x0)
+    x6 = hazard_slope(x2, x3)
+    x7 = x1*x6
+    x8 = x5*x6
+    return (
+        t*x4,
+        x3*x5,
+        x4,
+        t**2*x7,
+        x7,
+        x8,
+        t*x8,
+        t*x7,
+    )
+
+
+@vectorised
+def _equations_average_1(c0: Any, c1: Any, c2: Any, c3: Any, rule: Rule) -> Any:
+    """F_c1, F_c2, F_c3, F_c1_c1, F_c1_c2, F_c1_c3, F_c2_c2, F_c2_c3, F_c3_c3, where F =
+    Average(Heaviside(c0 + y)*LogH(c1*y + c2*t + c3), y, t).
+    """
+    x0 = 1/c2
+    x1 = c1*x0
+    x3 = c1**2
+    x4 = c2**2
+    x7 = c0*x0
+    x5 = x3 + x4
+    x6 = np.sqrt(x5)
+    x9 = 1/x6
+    x10 = c1*x9
+    x11 = c2*x9
+    x12 = c1*c2
+    x13 = 1/x5
+    x2 = -x1
+    x8 = -x6*x7
+    [m0, m1, m2, m3, m4, m5, m6, m7] = gaussian_average(
+        _equations_average_1_integrands,
+        [x2, x8, x6, c3],
+        [
+            layer_edges("gaussian", x2, x8, rule),
+            layer_edges("gaussian", x6, c3, rule),
+        ],
+        rule,
+        checked=3,
+    )
+    x14 = m6*x13
+    x15 = m3*x13
+    x16 = x13*x4
+    x17 = m5*x10
+    return (
+        -m0*x10 - m1*x11,
+        m1*x10 - m0*x11,
+        -m2,
+        c0*c2*m5*x9 - m4*x16 - x12*x14 - x15*x3,
+        c1*c2*m4*x13 - c0*x17 - m6*x16 - x12*x15,
+        -m5*x11 - m7*x10,
+        m5*x3*x7*x9 + x1*x14*(x3 + 2*x4) - m4*x13*x3 - x15*x4,
+        x17 - m7*x11,
+        -m4,
+    )
+
+
+@vectorised
+def equations(a: Any, B: Any, delta: Any, alpha: Any, rho: Any, eta: Any, stability: Any, rule: Rule = RULES[2]) -> Any:
+    """The residuals, then their Jacobian by rows. Here q = 1 - 1/(B**2 + a**2 + delta**2 + 1); R =
+    B/sqrt(B**2 + a**2 + delta**2 + 1); d = delta/sqrt(B**2 + a**2 + delta**2 + 1).
+    """
+    x3 = a**2
+    x4 = delta**2
+    x7 = B**2
+    x5 = x3 + x4
+    x8 = x5 + x7 + 1
+    x12 = 1/x8
+    x13 = -x12
+    x6 = np.sqrt(x5)
+    x14 = 1/x6
+    x0 = eta*rho
+    x1 = -x0
+    x2 = -B
+    x9 = np.sqrt(x8)
+    x10 = rho*np.sqrt(1 - eta**2)
+    x11 = B*x0 + delta*x10
+    [
+        [F1_at0_c1, F1_at0_c2, F1_at0_c3, F1_at0_c1_c1, F1_at0_c1_c2, F1_at0_c1_c3, F1_at0_c2_c2, F1_at0_c2_c3, F1_at0_c3_c3],
+        [F1_at1_c1, F1_at1_c2, F1_at1_c3, F1_at1_c1_c1, F1_at1_c1_c2, F1_at1_c1_c3, F1_at1_c2_c2, F1_at1_c2_c3, F1_at1_c3_c3],
+    ] = for_each(
+        _equations_average_1,
+        [x1, x2, x6, stability*x9 + x11],
+        [x0, x2, x6, stability*x9 - x11],
+        rule=rule,
+    )
+    x15 = F1_at0_c2*x14
+    x16 = F1_at1_c2*x14
+    x17 = 1/x9
+    x18 = stability*x17
+    x19 = F1_at0_c3*x18
+    x20 = F1_at1_c3*x18
+    x21 = a*x15 + a*x16 + a*x19 + a*x20
+    x22 = alpha/a
+    x23 = 1/B
+    x24 = B*x18
+    x25 = x0 + x24
+    x26 = x1 + x24
+    x27 = F1_at0_c3*x25 + F1_at1_c3*x26 - F1_at0_c1 - F1_at1_c1
+    x28 = delta*x18
+    x29 = x10 + x28
+    x30 = x28 - x10
+    x31 = 2/x8**2
+    x32 = a*x31
+    x33 = a*x14
+    x34 = a*x18
+    x35 = F1_at0_c2_c2*x33 + F1_at0_c2_c3*x34
+    x36 = F1_at1_c2_c2*x33 + F1_at1_c2_c3*x34
+    x37 = 1/(np.sqrt(x5)*x5)
+    x38 = x3*x37
+    x39 = F1_at0_c2_c3*x33 + F1_at0_c3_c3*x34
+    x40 = F1_at1_c2_c3*x33 + F1_at1_c3_c3*x34
+    x41 = stability/(np.sqrt(x8)*x8)
+    x42 = x3*x41
+    x43 = x15 + x16
+    x44 = B*x31
+    x45 = F1_at0_c3*x41
+    x46 = B*a
+    x47 = x45*x46
+    x48 = F1_at1_c3*x41
+    x49 = x46*x48
+    x50 = F1_at0_c2_c3*x25 - F1_at0_c1_c2
+    x51 = F1_at1_c2_c3*x26 - F1_at1_c1_c2
+    x52 = F1_at0_c3_c3*x25 - F1_at0_c1_c3
+    x53 = F1_at1_c3_c3*x26 - F1_at1_c1_c3
+    x54 = delta*x14
+    x55 = F1_at0_c2_c2*x54 + F1_at0_c2_c3*x29
+    x56 = F1_at1_c2_c2*x54 + F1_at1_c2_c3*x30
+    x57 = F1_at0_c2_c3*x54 + F1_at0_c3_c3*x29
+    x58 = F1_at1_c2_c3*x54 + F1_at1_c3_c3*x30
+    x59 = a*delta
+    x60 = x37*x59
+    x61 = F1_at0_c2*x60 + F1_at1_c2*x60 + x45*x59 + x48*x59
+    x62 = alpha*x27
+    x63 = 2*x62
+    x64 = x23*x63
+    x65 = alpha*x23*x8
+    x66 = -stability*x17
+    x67 = -x41*x7 - x66
+    x68 = B*delta
+    x69 = x45*x68
+    x70 = x48*x68
+    x71 = -x4*x41 - x66
+    x72 = x37*x4
+    return (
+        x13 + x21*x22 + 1,
+        alpha*x23*x27*x8 - 1,
+        alpha*(F1_at0_c3*x29 + F1_at1_c3*x30 + delta*x15 + delta*x16) - delta*x12,
+        x22*(x19 + x20 + x33*x35 + x33*x36 + x34*x39 + x34*x40 + x43 - F1_at0_c2*x38 - F1_at0_c3*x42 - F1_at1_c2*x38 - F1_at1_c3*x42) + x32 - alpha*x21/x3,
+        x22*(x33*x50 + x33*x51 + x34*x52 + x34*x53 - x47 - x49) + x44,
+        delta*x31 + x22*(a*stability*x17*x57 + a*stability*x17*x58 + a*x14*x55 + a*x14*x56 - x61),
+        a*x64 + x65*(x25*x39 + x26*x40 - F1_at0_c1_c2*x33 - F1_at0_c1_c3*x34 - F1_at1_c1_c2*x33 - F1_at1_c1_c3*x34 - x47 - x49),
+        x63 + x65*(F1_at0_c1_c1 + F1_at0_c3*x67 + F1_at1_c1_c1 + F1_at1_c3*x67 + x25*x52 + x26*x53 - F1_at0_c1_c3*x25 - F1_at1_c1_c3*x26) - x62*x8/x7,
+        delta*x64 + x65*(x25*x57 + x26*x58 - F1_at0_c1_c2*x54 - F1_at0_c1_c3*x29 - F1_at1_c1_c2*x54 - F1_at1_c1_c3*x30 - x69 - x70),
+        alpha*(delta*x14*x35 + delta*x14*x36 + x29*x39 + x30*x40 - x61) + delta*x32,
+        alpha*(x29*x52 + x30*x53 + x50*x54 + x51*x54 - x69 - x70) + delta*x44,
+        alpha*(F1_at0_c3*x71 + F1_at1_c3*x71 + x29*x57 + x30*x58 + x43 + x54*x55 + x54*x56 - F1_at0_c2*x72 - F1_at1_c2*x72) + x13 + x31*x4,
+    )
+
+
+def _observables_average_1_integrands(t: Any, k0: Any, k1: Any, k2: Any, k3: Any, rule: Rule) -> Any:
+    """Integrands over the Gaussian variable t."""
+    return (
+        H(k0*t + k1)*log_H(k2*t + k3),
+    )
+
+
+@vectorised
+def _observables_average_1(c0: Any, c1: Any, c2: Any, c3: Any, rule: Rule) -> Any:
+    """F, where F = Average(Heaviside(c0 + y)*LogH(c1*y + c2*t + c3), y, t)."""
+    x0 = 1/c2
+    x1 = -c1*x0
+    x2 = np.sqrt(c1**2 + c2**2)
+    x3 = -c0*x0*x2
+    [m0] = gaussian_average(
+        _observables_average_1_integrands,
+        [x1, x3, x2, c3],
+        [
+            layer_edges("gaussian", x1, x3, rule),
+            layer_edges("gaussian", x2, c3, rule),
+        ],
+        rule,
+        checked=1,
+    )
+    return (
+        m0,
+    )
+
+
+@vectorised
+def observables(a: Any, B: Any, delta: Any, alpha: Any, rho: Any, eta: Any, stability: Any, rule: Rule = RULES[2]) -> Any:
+    """One row for each of COLUMNS."""
+    x2 = a**2
+    x3 = delta**2
+    x4 = x2 + x3
+    x6 = x4 + 1
+    x7 = B**2 + x6
+    x8 = np.sqrt(x7)
+    x14 = 1/x8
+    x15 = B*x14
+    x9 = delta*np.sqrt(1 - eta**2)
+    x11 = B*eta + x9
+    x17 = x11*x14
+    x0 = eta*rho
+    x12 = np.sqrt(x6)
+    x13 = 1/x12
+    x16 = rho*x11*x13*x15
+    x18 = rho*x17
+    x19 = np.sqrt(2)/2
+    x20 = np.where(np.abs(eta) < (1e-100), 2*scipy.special.owens_t(x16, x12/B) + scipy.special.erf(x16*x19)*scipy.special.erf(x18*x19)/2, np.heaviside(-np.sign(eta)*np.sign(x11), 1/2) + 2*scipy.special.owens_t(x0, x13*x9/eta) + 2*scipy.special.owens_t(x18, x13*(eta*x2 + eta*x3 + eta - B*x9)/x11))
+    x21 = 1/x7
+    x1 = -B
+    x5 = np.sqrt(x4)
+    x10 = B*x0 + rho*x9
+    [
+        [F1_at0],
+        [F1_at1],
+    ] = for_each(
+        _observables_average_1,
+        [-x0, x1, x5, stability*x8 + x10],
+        [x0, x1, x5, stability*x8 - x10],
+        rule=rule,
+    )
+    return (
+        x20,
+        x15,
+        x17,
+        1 - x21,
+        alpha*(F1_at0 + F1_at1) + x2/2 + np.log(x21)/2,
+        x20,
+    )
+
+
+@vectorised
+def guess(alpha: Any, rho: Any, eta: Any, stability: Any, rule: Rule = RULES[2]) -> Any:
+    """Where Newton's method starts."""
+    x0 = alpha/(alpha + 2)
+    x1 = np.exp(-eta**2*rho**2/2)
+    x2 = 3*alpha/5
+    return (
+        3*np.sqrt(x0*x1 + x0)/4,
+        x1*x2 + x2/(alpha + 1),
+        0,
+    )
+
+
+@vectorised
+def limit(alpha: Any, rho: Any, eta: Any, stability: Any, rule: Rule = RULES[2]) -> Any:
+    """COLUMNS at alpha = 0."""
+    return (
+        1/2,
+        0,
+        0,
+        0,
+        0,
+        1/2,
+    )
+
+
+SYSTEM = System(
+    parameters=tuple(PARAMETERS),
+    positive=(True, True, False),
+    columns=COLUMNS,
+    signed=('D', 'teacher_entropy'),
+    accuracy=1e-09,
+    equations=equations,
+    observables=observables,
+    guess=guess,
+    easy={'alpha': 0.001, 'stability': 0},
+    limit=limit,
+)
+
+
+def solve(points: dict[str, Array]) -> Solution:
+    return solve_saddle_point(SYSTEM, points)

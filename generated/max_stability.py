@@ -1,0 +1,275 @@
+# Printed by qlearn_sym with SymPy 1.14.0. Do not edit: change the model and generate it again.
+"""The model max-stability, from qlearn_sym.theory.clusters.MAX_STABILITY."""
+
+from typing import Any
+
+import numpy as np
+import scipy.special
+
+from qlearn_sym.numerics.batch import for_each, vectorised
+from qlearn_sym.numerics.domain import Array, Range
+from qlearn_sym.numerics.quadrature import RULES, Rule, gaussian_average, kink_edges, layer_edges
+from qlearn_sym.numerics.saddle import solve_saddle_point
+from qlearn_sym.numerics.solution import Solution
+from qlearn_sym.numerics.special import H, phi
+from qlearn_sym.numerics.system import System
+
+
+PARAMETERS = {
+    'alpha': Range(0, np.inf, '[)'),
+    'rho': Range(0, np.inf, '[)', default=0),
+    'eta': Range(-1, 1, '[]', default=0),
+}
+NOTES: tuple[str, ...] = ()
+
+
+COLUMNS = ('error', 'R', 'D', 'stability', 'classification_error')
+
+
+def _equations_average_1_integrands(t: Any, k0: Any, k1: Any, k2: Any, k3: Any, k4: Any, k5: Any, k6: Any, k7: Any, rule: Rule) -> Any:
+    """Integrands over the Gaussian variable t."""
+    x0 = k0*t + k1
+    x1 = x0 >= 0
+    x2 = k2*t
+    x3 = k3 + x2
+    x4 = np.heaviside(x0, 1/2)
+    x5 = x4*H(x3)
+    x6 = t*x5
+    x7 = x4*phi(x3)
+    x8 = k1 + k7*t
+    return (
+        np.where(x1, x0*x6, 0),
+        np.where(x1, x0*x7, 0),
+        np.where(x8 >= 0, (k4*t + k5)*np.heaviside(x8, 1/2)*H(k6 + x2), 0),
+        np.where(x1, t**2*x5, 0),
+        np.where(x1, x5, 0),
+        np.where(x1, x7, 0),
+        np.where(x1, t*x7, 0),
+        np.where(x1, x6, 0),
+    )
+
+
+@vectorised
+def _equations_average_1(c0: Any, c1: Any, c2: Any, c3: Any, rule: Rule) -> Any:
+    """F_c1, F_c2, F_c3, F_c1_c1, F_c1_c2, F_c1_c3, F_c2_c2, F_c2_c3, F_c3_c3, where F = Average((c1*y +
+    c2*t + c3)**2*Heaviside(c0 + y)*Heaviside(c1*y + c2*t + c3), y, t).
+    """
+    x0 = c1**2
+    x1 = c2**2
+    x4 = 1/c2
+    x5 = c1*x4
+    x7 = c0*x4
+    x2 = x0 + x1
+    x3 = np.sqrt(x2)
+    x12 = 1/x3
+    x13 = 2*x12
+    x14 = c1*x13
+    x15 = c2*x13
+    x6 = -x5
+    x8 = -x3*x7
+    x9 = np.sqrt(4*x0 + 4*x1)
+    x10 = x9/2
+    x11 = -x10*x7
+    [m0, m1, m2, m3, m4, m5, m6, m7] = gaussian_average(
+        _equations_average_1_integrands,
+        [x3, c3, x6, x8, x9, 2*c3, x11, x10],
+        [
+            layer_edges("gaussian", x6, x8, rule),
+            kink_edges(x3, c3),
+            layer_edges("gaussian", x6, x11, rule),
+            kink_edges(x10, c3),
+        ],
+        rule,
+        checked=3,
+    )
+    x16 = m5*x15
+    x17 = c1*c2
+    x18 = 1/x2
+    x19 = 2*m6*x18
+    x20 = 2*m3*x18
+    x21 = 2*x1
+    x22 = x18*x21
+    x23 = m5*x14
+    x24 = 2*m4
+    return (
+        m0*x14 + m1*x15,
+        2*c2*m0*x12 - m1*x14,
+        m2,
+        m4*x22 + x0*x20 + x17*x19 - c0*x16,
+        c0*x23 + m6*x22 + x17*x20 - x17*x18*x24,
+        m7*x14 + x16,
+        2*m3*x1*x18 + 2*m4*x0*x18 - m5*x0*x13*x7 - x19*x5*(x0 + x21),
+        2*c2*m7*x12 - x23,
+        x24,
+    )
+
+
+@vectorised
+def equations(K: Any, a: Any, B: Any, delta: Any, alpha: Any, rho: Any, eta: Any, rule: Rule = RULES[2]) -> Any:
+    """The residuals, then their Jacobian by rows. Here stability = K/sqrt(B**2 + a**2 + delta**2); R =
+    B/sqrt(B**2 + a**2 + delta**2); d = delta/sqrt(B**2 + a**2 + delta**2); x = B**2 + a**2 + delta**2.
+    """
+    x0 = eta*rho
+    x2 = a**2
+    x3 = delta**2
+    x6 = np.sqrt(1 - eta**2)
+    x7 = rho*x6
+    x1 = -B
+    x4 = x2 + x3
+    x5 = np.sqrt(x4)
+    x8 = B*x0 + delta*x7
+    [
+        [F1_at0_c1, F1_at0_c2, F1_at0_c3, F1_at0_c1_c1, F1_at0_c1_c2, F1_at0_c1_c3, F1_at0_c2_c2, F1_at0_c2_c3, F1_at0_c3_c3],
+        [F1_at1_c1, F1_at1_c2, F1_at1_c3, F1_at1_c1_c1, F1_at1_c1_c2, F1_at1_c1_c3, F1_at1_c2_c2, F1_at1_c2_c3, F1_at1_c3_c3],
+    ] = for_each(
+        _equations_average_1,
+        [-x0, x1, x5, K + x8],
+        [x0, x1, x5, K - x8],
+        rule=rule,
+    )
+    x9 = F1_at0_c3/2
+    x10 = F1_at1_c3/2
+    x11 = alpha*(x10 + x9)
+    x12 = B**2
+    x13 = x12 + x4
+    x14 = 1/x13
+    x15 = 1/x5
+    x16 = x15/2
+    x17 = F1_at0_c2*x16
+    x18 = F1_at1_c2*x16
+    x19 = a*x17 + a*x18
+    x20 = alpha/a
+    x21 = F1_at0_c3*eta*rho/2 - F1_at0_c1/2 - F1_at1_c1/2 - x0*x10
+    x22 = alpha*x21
+    x23 = 1/B
+    x24 = x13*x23
+    x25 = F1_at0_c3_c3/2
+    x26 = F1_at1_c3_c3/2
+    x27 = K*alpha
+    x28 = a*x16
+    x29 = F1_at0_c2_c3*x28 + F1_at1_c2_c3*x28
+    x30 = F1_at0_c1_c3/2
+    x31 = F1_at1_c1_c3/2
+    x32 = F1_at0_c3_c3*eta*rho/2 - x0*x26 - x30 - x31
+    x33 = delta*x16
+    x34 = alpha*(F1_at0_c2_c3*x33 + F1_at1_c2_c3*x33 + x25*x7 - x26*x7)
+    x35 = 1/x13**2
+    x36 = 2*x35
+    x37 = a*x36
+    x38 = 1/x4
+    x39 = x2/2
+    x40 = x38*x39
+    x41 = 1/(np.sqrt(x4)*x4)
+    x42 = x39*x41
+    x43 = x17 + x18
+    x44 = B*x36
+    x45 = F1_at0_c2_c3*eta*rho - F1_at0_c1_c2
+    x46 = F1_at1_c2_c3*x0
+    x47 = -F1_at1_c1_c2 - x46
+    x48 = delta*x15
+    x49 = F1_at0_c2_c2*x48 + F1_at0_c2_c3*x7
+    x50 = F1_at1_c2_c3*x7
+    x51 = F1_at1_c2_c2*x48 - x50
+    x52 = x41/2
+    x53 = a*delta*x52
+    x54 = F1_at0_c2*x53 + F1_at1_c2*x53
+    x55 = alpha*x24
+    x56 = 2*x22
+    x57 = x23*x56
+    x58 = F1_at0_c3_c3*eta*rho - F1_at0_c1_c3
+    x59 = x0/2
+    x60 = -F1_at1_c1_c3 - F1_at1_c3_c3*x0
+    x61 = F1_at0_c2_c3*x48 + F1_at0_c3_c3*x7
+    x62 = F1_at1_c2_c3*x48 - F1_at1_c3_c3*x7
+    x63 = x7/2
+    x64 = x3*x52
+    return (
+        1 - K*x11,
+        1 - x14 - x19*x20,
+        -x22*x24 - 1,
+        -alpha*(delta*x17 + delta*x18 + x7*x9 - x10*x7) - delta*x14,
+        -x11 - x27*(x25 + x26),
+        -x27*x29,
+        -x27*x32,
+        -K*x34,
+        -x20*x29,
+        alpha*x19/x2 + x37 - x20*(F1_at0_c2_c2*x40 + F1_at1_c2_c2*x40 + x43 - F1_at0_c2*x42 - F1_at1_c2*x42),
+        x44 - x20*(x28*x45 + x28*x47),
+        delta*x36 - x20*(a*x15*x49/2 + a*x15*x51/2 - x54),
+        -x32*x55,
+        -a*x57 - x55*(F1_at0_c2_c3*a*eta*rho*x15/2 - F1_at0_c1_c2*x28 - F1_at1_c1_c2*x28 - x28*x46),
+        alpha*x13*x21/x12 - x55*(F1_at0_c1_c1/2 + F1_at1_c1_c1/2 + x0*x31 + x58*x59 - x0*x30 - x59*x60) - x56,
+        -delta*x57 - x55*(F1_at1_c1_c3*rho*x6/2 + eta*rho*x61/2 - F1_at0_c1_c2*x33 - F1_at1_c1_c2*x33 - x30*x7 - x59*x62),
+        -x34,
+        delta*x37 - alpha*(F1_at0_c2_c2*a*delta*x38/2 + F1_at0_c2_c3*a*rho*x15*x6/2 + F1_at1_c2_c2*a*delta*x38/2 - x28*x50 - x54),
+        delta*x44 - alpha*(x33*x45 + x33*x47 + x58*x63 - x60*x63),
+        2*x3*x35 - alpha*(x33*x49 + x33*x51 + x43 + x61*x63 - F1_at0_c2*x64 - F1_at1_c2*x64 - x62*x63) - x14,
+    )
+
+
+@vectorised
+def observables(K: Any, a: Any, B: Any, delta: Any, alpha: Any, rho: Any, eta: Any, rule: Rule = RULES[2]) -> Any:
+    """One row for each of COLUMNS."""
+    x2 = a**2
+    x3 = delta**2
+    x4 = x2 + x3
+    x7 = 1/np.sqrt(B**2 + x4)
+    x8 = B*x7
+    x0 = delta*np.sqrt(1 - eta**2)
+    x1 = B*eta + x0
+    x10 = x1*x7
+    x5 = np.sqrt(x4)
+    x6 = 1/x5
+    x9 = rho*x1*x6*x8
+    x11 = rho*x10
+    x12 = np.sqrt(2)/2
+    x13 = np.where(np.abs(eta) < (1e-100), 2*scipy.special.owens_t(x9, x5/B) + scipy.special.erf(x11*x12)*scipy.special.erf(x12*x9)/2, np.heaviside(-np.sign(eta)*np.sign(x1), 1/2) + 2*scipy.special.owens_t(x11, x6*(eta*x2 + eta*x3 - B*x0)/x1) + 2*scipy.special.owens_t(eta*rho, x0*x6/eta))
+    return (
+        x13,
+        x8,
+        x10,
+        K*x7,
+        x13,
+    )
+
+
+@vectorised
+def guess(alpha: Any, rho: Any, eta: Any, rule: Rule = RULES[2]) -> Any:
+    """Where Newton's method starts."""
+    x0 = np.sqrt(alpha)
+    return (
+        rho*np.abs(eta) + 1 + 1/x0,
+        1,
+        alpha*np.exp(-eta**2*rho**2/2) + x0/np.sqrt(alpha + 1),
+        0,
+    )
+
+
+@vectorised
+def limit(alpha: Any, rho: Any, eta: Any, rule: Rule = RULES[2]) -> Any:
+    """COLUMNS at alpha = 0."""
+    return (
+        1/2,
+        0,
+        0,
+        np.inf,
+        1/2,
+    )
+
+
+SYSTEM = System(
+    parameters=tuple(PARAMETERS),
+    positive=(True, True, True, False),
+    columns=COLUMNS,
+    signed=('D',),
+    accuracy=1e-09,
+    equations=equations,
+    observables=observables,
+    guess=guess,
+    easy={'alpha': 0.001},
+    limit=limit,
+)
+
+
+def solve(points: dict[str, Array]) -> Solution:
+    return solve_saddle_point(SYSTEM, points)

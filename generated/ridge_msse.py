@@ -1,0 +1,67 @@
+# Printed by qlearn_sym with SymPy 1.14.0. Do not edit: change the model and generate it again.
+"""The model ridge-msse, from qlearn_sym.theory.ridge.MSSE."""
+
+from typing import Any
+
+import numpy as np
+
+from qlearn_sym.numerics.batch import vectorised
+from qlearn_sym.numerics.domain import Array, Range
+from qlearn_sym.numerics.quadrature import RULES, Rule
+from qlearn_sym.numerics.rounding import solve_closed_form
+from qlearn_sym.numerics.solution import Solution
+
+
+PARAMETERS = {
+    'alpha': Range(0, np.inf, '[)'),
+    'lam': Range(0, np.inf, '()', why='for the limit of no weight decay, take 1e-12'),
+}
+NOTES: tuple[str, ...] = ()
+
+
+COLUMNS = ('error', 'excess', 'R', 'Q', 'G', 'student_entropy', 'classification_error', 'improvement')
+SIGNED: tuple[str, ...] = ('student_entropy',)
+
+
+@vectorised
+def formulas(alpha: Any, lam: Any, rule: Rule = RULES[2]) -> Any:
+    """One row for each of COLUMNS."""
+    x0 = 1/np.pi
+    x3 = np.pi/2 - 1
+    x2 = np.floor(alpha)
+    x4 = (alpha - x2)
+    x5 = (1 - x4)
+    x6 = lam + x2
+    x8 = x2 + 1
+    x9 = (x8)
+    x10 = lam + x9
+    x1 = lam**2
+    x7 = x5/x6**2
+    x11 = x4/x10**2
+    x12 = x11*(x1 + x3*x9) + x7*(x1 + x2*x3)
+    x13 = x0*x12
+    x14 = 1/x6
+    x15 = x14*x5
+    x16 = x4/x10
+    x17 = x15*x2 + x16*x9
+    x18 = np.sqrt(2)*x17/np.sqrt(np.pi)
+    x19 = 2*x0
+    x20 = x19*x3*(x11*x9 + x2*x7) + x19*x4*x5*(lam*x14/(lam + x8))**2
+    x21 = lam + (alpha - 1)
+    x22 = np.sqrt(4*lam + x21**2)
+    x23 = np.where(x21 >= 0, 2/(x21 + x22), (x22 - x21)/2/lam)
+    x24 = x23 + 1
+    return (
+        x13 + 1/2 - x0,
+        x13,
+        x18,
+        x17**2*x19 + x20,
+        x15 + x16,
+        -x4*np.log(x10)/2 - x5*np.log(x6)/2,
+        np.where(alpha == 0, 1/2, x0*np.arctan2(np.sqrt(x20), x18)),
+        (alpha*x23*x3/x24 + (lam*x23)*(lam*x24))/x12/x22,
+    )
+
+
+def solve(points: dict[str, Array]) -> Solution:
+    return solve_closed_form(formulas, COLUMNS, SIGNED, {name: points[name] for name in PARAMETERS})

@@ -1,0 +1,63 @@
+"""Writes the generated modules of the built-in models, and checks that they are current."""
+
+import difflib
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import qlearn_sym
+from qlearn_sym.catalogue import GENERATED, Entry
+from qlearn_sym.codegen.driver import module_source
+from qlearn_sym.errors import InputError, suggestion
+
+# In a checkout this is a link to the top-level generated/.
+FOLDER = (Path(qlearn_sym.__file__).parent / "generated").resolve()
+PACKAGE_FILE = '"""Solvers printed from qlearn_sym.theory. Run `qlearn generate` to renew them."""\n'
+
+
+def sources(entries: Sequence[Entry] = GENERATED) -> dict[str, str]:
+    """The text of each file, by name."""
+    modules = {
+        f"{e.module_name}.py": module_source(e.model(), f"qlearn_sym.theory.{e.theory}") for e in entries
+    }
+    return {"__init__.py": PACKAGE_FILE, **modules}
+
+
+def generate(names: Sequence[str] = (), folder: Path = FOLDER) -> list[Path]:
+    """Writes the named modules, or all, and gives the files that changed."""
+    known = {entry.name: entry for entry in GENERATED}
+    for name in names:
+        if name not in known:
+            raise InputError(f"no generated module is named {name!r}; {suggestion(name, known)}")
+    changed = []
+    for name, text in sources([known[name] for name in names or known]).items():
+        if _on_disk(folder / name) != text:
+            (folder / name).write_text(text, encoding="utf-8")
+            changed.append(folder / name)
+    return changed
+
+
+def problems(expected: dict[str, str], folder: Path = FOLDER) -> list[str]:
+    """One message for each file that is stale, missing or an orphan."""
+    found = []
+    for name, text in expected.items():
+        if (current := _on_disk(folder / name)) != text:
+            diff = difflib.unified_diff(
+                current.splitlines(), text.splitlines(), "on disk", "from the model", lineterm=""
+            )
+            state = "stale" if current else "missing"
+            found.append(
+                "\n".join([f"{name} is {state}; run `qlearn generate`", *list(diff)[: 30 if current else 0]])
+            )
+    for path in sorted(folder.iterdir()):
+        if path.name not in expected and path.name != "__pycache__":
+            found.append(f"{path.name} is an orphan that no model generates; remove it")
+    return found
+
+
+def _on_disk(path: Path) -> str:
+    return path.read_text(encoding="utf-8") if path.exists() else ""
+
+
+if __name__ == "__main__":
+    print(*generate(sys.argv[1:]), sep="\n")

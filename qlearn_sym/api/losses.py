@@ -1,0 +1,102 @@
+"""A user's loss: read, checked for convexity, and turned into a solver."""
+
+from collections.abc import Mapping
+from functools import lru_cache, partial
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from qlearn_sym.api.compiled import loaded, module_of
+from qlearn_sym.api.convexity import refuse_unfit
+from qlearn_sym.api.request import Solver, parameter_name
+from qlearn_sym.catalogue import NAMED_LOSSES
+from qlearn_sym.codegen.module import Module
+from qlearn_sym.errors import InputError, suggestion
+from qlearn_sym.numerics.domain import Array, Range
+from qlearn_sym.symbolic.average import Average
+from qlearn_sym.symbolic.loss import Loss
+from qlearn_sym.symbolic.parse import as_expression
+from qlearn_sym.theory import erm
+
+# Names that already mean something in a call or in its result.
+TAKEN = (
+    "alpha lam rho eta flip R D Q error classification_error status "
+    "model loss digits failures branch n trials seed jobs output inputs effort scheduler progress"
+)
+
+
+def loss_solver(given: Any, keywords: Mapping[str, Any] | None) -> Solver:
+    """The solver for a loss. With `keywords`, each of its parameters must have a value there."""
+    loss = _read(given)
+    names = [symbol.name for symbol in loss.parameters]
+    if keywords is not None:
+        values = {parameter_name(spelt, names): value for spelt, value in keywords.items()}
+        for name in names:
+            if name not in values:
+                raise InputError(
+                    f"the loss holds the unknown symbol {name!r}; the margin is u, and a parameter needs a value ({name}=...)"
+                )
+        # The first values are tried now, so that a hopeless loss is refused before its solver is generated.
+        _vet(loss, {name: Range().checked(name, values[name]).ravel()[:1] for name in names})
+    elif not names:
+        _vet(loss, {})
+    return _solver(loss)
+
+
+def _read(given: Any) -> Loss:
+    if not isinstance(given, str | sp.Basic):
+        raise InputError(f"the loss must be a name, text or a SymPy expression in u, not {given!r:.60}")
+    if (
+        isinstance(given, str)
+        and len(word := given.strip()) > 1
+        and word.replace("-", "_").replace(" ", "_").isidentifier()
+        and "u" not in word.lower().replace("-", " ").split()
+    ):
+        raise InputError(
+            f"unknown loss {given!r:.60}; {suggestion(word, NAMED_LOSSES)}, or write a formula in the margin u"
+        )
+    expression = as_expression(given, known=[erm.u], fold_case=True)
+    if erm.u not in expression.free_symbols:
+        raise InputError(f"the loss {expression} does not depend on the margin u")
+    if expression.has(Average):
+        raise InputError("a loss cannot hold a Gaussian average; write it in closed form")
+    for symbol in sorted(expression.free_symbols, key=str):
+        if symbol.name in TAKEN.split():
+            raise InputError(
+                f"the loss cannot have a parameter named {symbol.name!r}, which has a meaning already"
+            )
+    return _loss(expression.xreplace({s: sp.Symbol(s.name, real=True) for s in expression.free_symbols}))
+
+
+@lru_cache(maxsize=64)
+def _loss(expression: sp.Expr) -> Loss:
+    return Loss(expression, erm.u)
+
+
+@lru_cache(maxsize=64)
+def _functions(loss: Loss) -> Any:
+    module = Module("A loss.")
+    module.loss(loss)
+    return loaded(module.text())
+
+
+def _vet(loss: Loss, points: Mapping[str, Array]) -> None:
+    columns = [points[symbol.name] for symbol in loss.parameters]
+    for values in np.unique(np.stack(columns, axis=1), axis=0) if columns else [()]:
+        _vet_one(loss, tuple(map(float, values)))
+
+
+@lru_cache(maxsize=4096)
+def _vet_one(loss: Loss, values: tuple[float, ...]) -> None:
+    refuse_unfit(loss, _functions(loss), values)
+
+
+@lru_cache(maxsize=64)
+def _solver(loss: Loss) -> Solver:
+    model = erm.model(loss.expression)
+    solver = Solver(
+        "erm", module_of(model), lambda: model, loss=str(loss.expression), vet=partial(_vet, loss)
+    )
+    model.solver = solver  # type: ignore[attr-defined]
+    return solver

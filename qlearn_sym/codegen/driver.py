@@ -1,0 +1,97 @@
+"""From a model to the text of its module."""
+
+from functools import singledispatch
+
+import sympy as sp
+
+from qlearn_sym.codegen.header import literal
+from qlearn_sym.codegen.memory import add_memory_solver
+from qlearn_sym.codegen.module import Module
+from qlearn_sym.errors import InputError
+from qlearn_sym.symbolic.model import ClosedForm, Model
+from qlearn_sym.symbolic.replica import ReplicaModel
+from qlearn_sym.symbolic.stationarity import jacobian, stationarity
+
+SOLVE = "def solve(points: dict[str, Array]) -> Solution:\n    return {}"
+
+
+def module_source(model: Model, origin: str = "") -> str:
+    """A module with PARAMETERS, COLUMNS, NOTES and `solve`. `origin` says where the model is defined."""
+    module = Module(f"The model {model.name}" + (f", from {origin}." if origin else "."))
+    ranges = "".join(f"    {s.name!r}: {literal(interval)},\n" for s, interval in model.parameters.items())
+    module.add(f"PARAMETERS = {{\n{ranges}}}\nNOTES: tuple[str, ...] = {literal(model.notes)}")
+    add_solver(model, module)
+    return module.text()
+
+
+@singledispatch
+def add_solver(model: Model, module: Module) -> None:
+    """Adds COLUMNS and `solve`, with the functions that they need."""
+    raise InputError(f"{model!r} is not a kind of model that code can be generated for")
+
+
+add_solver.register(add_memory_solver)
+
+
+@add_solver.register
+def _closed_form(model: ClosedForm, module: Module) -> None:
+    formulas = [model.stable.get(column, formula) for column, formula in model.columns.items()]
+    module.add(
+        f"COLUMNS = {literal(tuple(model.columns))}\nSIGNED: tuple[str, ...] = {literal(model.signed)}"
+    )
+    module.function("formulas", list(model.parameters), formulas, "One row for each of COLUMNS.")
+    module.add(
+        SOLVE.format(
+            "solve_closed_form(formulas, COLUMNS, SIGNED, {name: points[name] for name in PARAMETERS})"
+        )
+    )
+
+
+@add_solver.register
+def _saddle_point(model: ReplicaModel, module: Module) -> None:
+    coordinates, parameters = model.coordinates, list(model.parameters)
+    variables = coordinates.variables
+    optional = [symbol for symbol, interval in model.parameters.items() if interval.default == 0]
+    module.add(f"COLUMNS = {literal(tuple(model.columns))}")
+    for loss in model.losses:
+        names = tuple(symbol.name for symbol in loss.parameters)
+        module.add(f"{module.loss(loss).upper()}_PARAMETERS: tuple[str, ...] = {literal(names)}")
+
+    gradient = stationarity(module.lower(coordinates.rewritten(model.free_energy)), variables)
+    residuals = [
+        _weighted(row, coordinates.weights.get(v, sp.S.One))
+        for v, row in zip(variables, gradient, strict=True)
+    ]
+    meaning = "; ".join(f"{symbol} = {value}" for symbol, value in coordinates.substitution.items())
+    doc = "The residuals, then their Jacobian by rows." + (f" Here {meaning}." if meaning else "")
+    rough = list(jacobian(residuals, variables))
+    module.function("equations", [*variables, *parameters], residuals, doc, rough=rough, often_zero=optional)
+    columns = [coordinates.rewritten(formula) for formula in model.columns.values()]
+    module.function(
+        "observables", [*variables, *parameters], columns, "One row for each of COLUMNS.", often_zero=optional
+    )
+
+    fields = {
+        "parameters": "tuple(PARAMETERS)",
+        "positive": literal(tuple(bool(variable.is_positive) for variable in variables)),
+        "columns": "COLUMNS",
+        "signed": literal(model.signed),
+        "accuracy": literal(model.accuracy),
+        "equations": "equations",
+        "observables": "observables",
+    }
+    if unique := model.unique:
+        module.function("guess", parameters, list(unique.guess.values()), "Where Newton's method starts.")
+        fields |= {"guess": "guess", "easy": literal(unique.easy)}
+        if unique.limit:
+            module.function(
+                "limit", parameters, list(unique.limit.values()), f"COLUMNS at {parameters[0]} = 0."
+            )
+            fields["limit"] = "limit"
+    module.add("SYSTEM = System(\n" + "".join(f"    {key}={value},\n" for key, value in fields.items()) + ")")
+    module.add(SOLVE.format(f"{'solve_saddle_point' if unique else 'solve_every_branch'}(SYSTEM, points)"))
+
+
+def _weighted(equation: sp.Expr, weight: sp.Expr) -> sp.Expr:
+    """Term by term, so that a common factor cancels exactly."""
+    return sp.Add(*(weight * term for term in sp.Add.make_args(equation)))

@@ -1,0 +1,95 @@
+"""Stage: turn each average into a call that the chain rule can differentiate.
+
+The derivatives of an average are then taken once, by its few slots, however many order parameters
+fill them. Its closed forms and its reduction to one integral come after differentiation.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import sympy as sp
+
+from qlearn_sym.codegen.slots import Slots
+from qlearn_sym.symbolic.average import Average, outermost_averages
+from qlearn_sym.symbolic.linear import linear_parts
+from qlearn_sym.symbolic.rules import flattened, integrate_all
+from qlearn_sym.symbolic.stable import stabilised
+from qlearn_sym.symbolic.stationarity import jacobian
+
+
+class Partial(sp.Function):
+    """A derivative of a template, by the slots numbered in `orders`, at the given slot values."""
+
+    template: "Template"
+    orders: tuple[int, ...]
+    is_real = True
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return self.template.partial(tuple(sorted((*self.orders, argindex - 1))))(*self.args)
+
+
+@dataclass(eq=False)
+class Template:
+    """An average as a function of its slots."""
+
+    number: int
+    average: sp.Expr
+    slots: tuple[sp.Symbol, ...]
+    _partials: dict[tuple[int, ...], Any] = field(default_factory=dict)
+    _derivatives: dict[tuple[int, ...], sp.Expr] = field(default_factory=dict)
+
+    def partial(self, orders: tuple[int, ...]) -> Any:
+        if orders not in self._partials:
+            name = f"F{self.number}_{'_'.join(map(str, orders))}"
+            self._partials[orders] = type(name, (Partial,), {"template": self, "orders": orders})
+        return self._partials[orders]
+
+    def derivative(self, orders: tuple[int, ...]) -> sp.Expr:
+        if not orders:
+            return self.average
+        if orders not in self._derivatives:
+            self._derivatives[orders] = jacobian([self.derivative(orders[:-1])], [self.slots[orders[-1]]])[0]
+        return self._derivatives[orders]
+
+
+class Lowering:
+    """The templates of one module."""
+
+    def __init__(self) -> None:
+        self._templates: dict[sp.Expr, Template] = {}
+
+    def __call__(self, expression: sp.Expr) -> sp.Expr:
+        """`expression` in stable forms, with a call in place of each average."""
+        expression = sp.S(expression)
+        return stabilised(expression.xreplace({a: self._calls(a) for a in outermost_averages(expression)}))
+
+    def _calls(self, average: Average) -> sp.Expr:
+        average = flattened(average)
+        whole = Average(stabilised(integrate_all(average.integrand)), *average.variables)
+        if not isinstance(whole, Average):
+            return self(whole)
+        total = sp.S.Zero
+        for piece in whole.pieces():
+            constant, integrand = _facing_right(piece, whole.variables).as_independent(
+                *whole.variables, as_Add=False
+            )
+            slots = Slots("c")
+            form = Average(slots.abstracted(integrand, whole.variables), *whole.variables)
+            if not slots.symbols:  # a pure number still needs an argument, to give a batch its shape
+                slots.symbols[sp.S.One] = sp.Symbol("c0", positive=True)
+                form *= slots.symbols[sp.S.One]
+            template = Template(len(self._templates) + 1, form, tuple(slots.symbols.values()))
+            total += self(constant) * self._templates.setdefault(form, template).partial(())(
+                *map(self, slots.symbols)
+            )
+        return total
+
+
+def _facing_right(piece: sp.Expr, variables: tuple[sp.Symbol, ...]) -> sp.Expr:
+    """Mirrors a variable whose step is Θ(−y − c), so that both sides of a kink share one template."""
+    for step in sp.ordered(f for f in sp.Mul.make_args(piece) if isinstance(f, sp.Heaviside)):
+        slopes, _ = linear_parts(step.args[0], variables)
+        present = [(v, slope) for v, slope in zip(variables, slopes, strict=True) if slope != 0]
+        if len(present) == 1 and present[0][1].is_negative:
+            return piece.subs(present[0][0], -present[0][0])
+    return piece

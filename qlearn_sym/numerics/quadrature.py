@@ -1,0 +1,144 @@
+"""Gaussian averages for a whole batch: Gauss panels on the kinks and layers, split where they fall short."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.polynomial import legendre
+
+from qlearn_sym.numerics.batch import stacked
+from qlearn_sym.numerics.domain import Array
+
+# Nodes evaluated at once: few enough to stay in the processor's cache.
+NODES_AT_ONCE = 12_000
+MOST_PANELS = 300
+MOST_SPLITS = 16
+
+# Where panels end around a layer, in units of its width.
+LAYER_EDGES = {
+    "gaussian": np.array([-8.2, -3.2, 0, 3.2, 8.2]),
+    "exponential": np.array([-38, -16, -6, -2, 0, 2, 6, 16, 38.0]),
+}
+
+
+@dataclass(frozen=True)
+class Rule:
+    """`order` nodes a panel, on `edges` and on the integrand's own features, spaced by `stretch`.
+
+    A panel is split until its estimated error is below `tolerance` times the integral's size.
+    """
+
+    order: int
+    edges: tuple[float, ...]
+    stretch: float
+    tolerance: float
+
+    @cached_property
+    def table(self) -> tuple[Array, Array]:
+        """Nodes on (0, 1), and weights for the integral and for four of its Legendre coefficients."""
+        nodes, weights = legendre.leggauss(self.order)
+        degrees = [0, self.order // 2 - 1, self.order // 2, self.order - 2, self.order - 1]
+        polynomials = legendre.legvander(nodes, self.order - 1)[:, degrees].T
+        return (nodes[:, None] + 1) / 2, polynomials * weights / (2 * np.sqrt(2 * np.pi))
+
+
+# A ladder, from a rough rule for finding a solution to ever finer ones that confirm it. No two share
+# their panels, so what one misses between its nodes the next one sees.
+RULES = (
+    Rule(6, (-6.5, -2.7, 0, 2.7, 6.5), 1.0, np.inf),
+    Rule(14, (-8.6, -3.7, 0, 3.7, 8.6), 1.0, 1e-12),
+    Rule(19, (-38, -9.3, -4.1, 0.3, 4.4, 9.3, 38), 1.07, 1e-13),
+    Rule(26, (-38, -21, -13, -8, -3.1, 2.1, 7.2, 12, 20, 38), 1.19, 1e-14),
+    Rule(34, (-38, -25, -16, -10, -5.9, -1.7, 1.3, 5.3, 9.7, 15, 24, 38), 1.31, 3e-15),
+)
+
+
+def kink_edges(slope: Any, offset: Any) -> Array:
+    """The place where slope·t + offset vanishes."""
+    return np.asarray(-offset / np.float64(slope))[..., None]
+
+
+def layer_edges(kind: str, slope: Any, offset: Any, rule: Rule) -> Array:
+    """Places around the zero of slope·t + offset, unless the layer is as wide as the Gaussian itself."""
+    narrow = np.where(np.abs(slope) > (1 if kind == "gaussian" else 0.7), slope, np.nan)
+    return (LAYER_EDGES[kind] * rule.stretch - np.asarray(offset)[..., None]) / narrow[..., None]
+
+
+def gaussian_average(
+    integrands: Callable[..., Sequence[Any]],
+    constants: Sequence[Any],
+    edges: Sequence[Array],
+    rule: Rule,
+    checked: int,
+) -> Array:
+    """∫Dt of each output of `integrands(t, *constants, rule)`, as an array of (output, point).
+
+    Panels are split for the first `checked` outputs only; the rest serve a Jacobian. Each point has
+    panels of its own, so its value does not depend on the batch.
+    """
+    shape = np.broadcast_shapes(*{np.shape(c) for c in constants}, *{edge.shape[:-1] for edge in edges})
+    count = int(np.prod(shape))
+    table = stacked(constants, shape).reshape(len(constants), count)
+    owner, low, width = _first_panels(edges, rule, shape)
+    sums = _panel_sums(integrands, table[:, owner], low, width, rule)
+    totals = np.zeros((len(sums), count))
+    sizes = np.zeros((checked, count))
+    for splits_left in reversed(range(MOST_SPLITS)):
+        poor = np.zeros(owner.shape, dtype=bool)
+        if splits_left and np.isfinite(rule.tolerance):
+            magnitudes = np.abs(sums[:checked])
+            middle, last = magnitudes[:, 1] + magnitudes[:, 2], magnitudes[:, 3] + magnitudes[:, 4]
+            sizes = np.maximum(sizes, _by_owner(magnitudes[:, 0] + middle, owner, count))
+            # Carry the decay of the coefficients on to the degree that the rule first misses.
+            errors = last * np.fmin(last / middle, 1) ** 2
+            poor = (errors > rule.tolerance * sizes[:, owner] + 1e-300).any(axis=0)
+            poor &= np.bincount(owner, minlength=count)[owner] < MOST_PANELS
+        totals += _by_owner(np.where(poor, 0, sums[:, 0]), owner, count)
+        if not poor.any():
+            break
+        owner, width = np.repeat(owner[poor], 3), np.repeat(width[poor] / 3, 3)
+        low = np.repeat(low[poor], 3) + width * (np.arange(owner.size) % 3)
+        sums = _panel_sums(integrands, table[:, owner], low, width, rule)
+    return totals.reshape(len(totals), *shape)
+
+
+def _first_panels(edges: Sequence[Array], rule: Rule, shape: tuple[int, ...]) -> tuple[Any, Array, Array]:
+    """The point, left end and width of every panel."""
+    groups = [np.array(rule.edges), *edges]
+    cuts = np.empty((*shape, sum(group.shape[-1] for group in groups)))
+    start = 0
+    for group in groups:
+        cuts[..., start : start + group.shape[-1]] = group
+        start += group.shape[-1]
+    cuts = np.fmin(np.fmax(cuts.reshape(-1, start), rule.edges[0]), rule.edges[-1])
+    cuts.sort(axis=1)
+    widths = cuts[:, 1:] - cuts[:, :-1]
+    owner, index = np.nonzero(widths)
+    return owner, cuts[owner, index], widths[owner, index]
+
+
+def _panel_sums(
+    integrands: Callable[..., Sequence[Any]], constants: Array, low: Array, width: Array, rule: Rule
+) -> Array:
+    """An array of (output, weight row, panel)."""
+    nodes, weights = rule.table
+    step = NODES_AT_ONCE // rule.order
+    blocks = []
+    for start in range(0, max(low.size, 1), step):
+        part = slice(start, start + step)
+        t = low[part] + nodes * width[part]
+        density = np.exp(-0.5 * t * t)
+        rows = integrands(t, *constants[:, part], rule)
+        values = np.empty((len(rows), *t.shape))
+        for row, target in zip(rows, values, strict=True):
+            np.multiply(row, density, out=target)
+        blocks.append(weights @ values * width[part])
+    return np.concatenate(blocks, axis=2)
+
+
+def _by_owner(rows: Array, owner: Any, count: int) -> Array:
+    """Each row summed over the panels of each point."""
+    bins = (owner + count * np.arange(len(rows))[:, None]).ravel()
+    return np.bincount(bins, rows.ravel(), len(rows) * count).reshape(len(rows), count)

@@ -1,0 +1,94 @@
+"""Closed forms, evaluated with a running bound on their rounding error."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.lib.mixins import NDArrayOperatorsMixin
+
+from qlearn_sym.numerics.batch import stacked
+from qlearn_sym.numerics.domain import Array
+from qlearn_sym.numerics.solution import Solution
+
+ROUNDOFF = np.finfo(np.float64).eps / 2
+SMALLEST = np.finfo(np.float64).smallest_subnormal
+EXACT_OPERATIONS = (np.negative, np.positive, np.absolute, np.floor, np.ceil, np.sign, np.maximum, np.minimum)
+ROUNDED_ONCE = (np.add, np.subtract, np.multiply, np.divide, np.sqrt)
+# A closed form whose bound passes this is refused.
+WORST_ROUNDING = 1e-9
+
+
+class Bounded(NDArrayOperatorsMixin):
+    """An array and a bound on its error, which every NumPy operation carries along."""
+
+    def __init__(self, value: Any, error: Any = 0.0) -> None:
+        self.value, self.error = value, error
+
+    def __array_ufunc__(self, operation: Any, method: str, *inputs: Any, **options: Any) -> Any:
+        terms = [_bounded(term) for term in inputs]
+        values = [term.value for term in terms]
+        result = operation(*values)
+        if result.dtype == bool:
+            return result
+        ulps = 0 if operation in EXACT_OPERATIONS else 1 if operation in ROUNDED_ONCE else 4
+        underflowed = (np.abs(result) < 1e-300) & np.all(np.broadcast_arrays(*values), axis=0)
+        error = ulps * (
+            ROUNDOFF * np.abs(result) + SMALLEST * (underflowed & (operation not in ROUNDED_ONCE[:2]))
+        )
+        for index, term in enumerate(terms):
+            if operation in (np.add, np.subtract):
+                error = error + term.error
+            elif np.any(term.error):
+                # The nudge must be large enough to survive rounding; the change is scaled back.
+                nudge = np.maximum(
+                    term.error, 1e-12 * np.abs(term.value) * (operation not in EXACT_OPERATIONS)
+                )
+                nudged = (
+                    operation(*values[:index], term.value + way * nudge, *values[index + 1 :])
+                    for way in (-1, 1)
+                )
+                change = np.fmax(*(np.abs(value - result) for value in nudged))
+                error = error + np.where(term.error == 0, 0, change * (term.error / nudge))
+        return Bounded(result, error)
+
+    def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
+        if function is not np.where:
+            return NotImplemented
+        condition, first, second = arguments[0], _bounded(arguments[1]), _bounded(arguments[2])
+        return Bounded(
+            np.where(condition, first.value, second.value), np.where(condition, first.error, second.error)
+        )
+
+
+def _bounded(term: Any) -> Bounded:
+    """A constant with a short binary expansion is taken as exact, any other as rounded once."""
+    if isinstance(term, Bounded):
+        return term
+    value = np.asarray(term, dtype=np.float64)
+    return Bounded(value, np.where(value * 1024 % 1 == 0, 0, ROUNDOFF * np.abs(value)))
+
+
+def solve_closed_form(
+    formulas: Callable[..., Array],
+    columns: Sequence[str],
+    signed: Sequence[str],
+    parameters: Mapping[str, Array],
+) -> Solution:
+    """The columns at each point. A point fails if a value is not finite or has lost its digits."""
+    shape = np.shape(next(iter(parameters.values())))
+    with np.errstate(all="ignore"):
+        outputs = [_bounded(row) for row in formulas.__wrapped__(*map(Bounded, parameters.values()))]  # type: ignore[attr-defined]
+        values, errors = (
+            stacked([o.value for o in outputs], shape),
+            stacked([o.error for o in outputs], shape),
+        )
+        floor = np.array([[1.0 if column in signed else 1e-300] for column in columns])
+        lost = ~((errors <= WORST_ROUNDING * np.maximum(np.abs(values), floor)) & np.isfinite(values))
+    failures = {
+        int(point): f"{columns[lost[:, point].argmax()]} overflows or cancels in float64; ask for more digits"
+        for point in np.flatnonzero(lost.any(axis=0))
+    }
+    values[:, list(failures)] = errors[:, list(failures)] = np.nan
+    return Solution(
+        dict(zip(columns, values, strict=True)), dict(zip(columns, errors, strict=True)), failures
+    )

@@ -1,0 +1,87 @@
+"""Solves a system that has one solution, and accepts it only when a finer quadrature agrees."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from qlearn_sym.numerics.domain import Array
+from qlearn_sym.numerics.newton import continued, newton, newton_step
+from qlearn_sym.numerics.quadrature import RULES
+from qlearn_sym.numerics.solution import Solution
+from qlearn_sym.numerics.system import System
+
+POINTS_AT_ONCE = 2000
+
+NOT_FOUND = "Newton's method and continuation found no solution; try less extreme parameters"
+NOT_CONFIRMED = (
+    "two quadratures do not agree on the solution to {accuracy:g}, so float64 does not resolve it here; "
+    "try less extreme parameters"
+)
+
+
+def solve_saddle_point(system: System, parameters: Mapping[str, Array]) -> Solution:
+    points = np.stack([parameters[name] for name in system.parameters], axis=1)
+    state = np.full((len(points), len(system.positive)), np.nan)
+    values, errors = np.full((2, len(points), len(system.columns)), np.nan)
+    interior = np.arange(len(points))
+    if system.limit is not None and (at_limit := points[:, 0] == 0).any():
+        values[at_limit], errors[at_limit] = system.limit(*points[at_limit].T).T, 0
+        interior = interior[~at_limit]
+    for start in range(0, interior.size, POINTS_AT_ONCE):
+        part = interior[start : start + POINTS_AT_ONCE]
+        state[part], values[part], errors[part] = _solve_block(system, points[part])
+    return packed(system, state, values, errors)
+
+
+def packed(system: System, state: Array, values: Array, errors: Array) -> Solution:
+    """A Solution from arrays of (point, column); a point whose errors are NaN has failed."""
+    failed = np.flatnonzero(np.isnan(errors).any(axis=1))
+    values[failed] = errors[failed] = np.nan
+    unconfirmed = NOT_CONFIRMED.format(accuracy=system.accuracy)
+    return Solution(
+        dict(zip(system.columns, values.T, strict=True)),
+        dict(zip(system.columns, errors.T, strict=True)),
+        {int(i): unconfirmed if np.isfinite(state[i]).all() else NOT_FOUND for i in failed},
+        state,
+    )
+
+
+def _solve_block(system: System, points: Array) -> tuple[Array, Array, Array]:
+    state, found = newton(system, system.first_state(points), points, RULES[0], tolerance=3e-2, steps=30)
+    state[~found] = np.nan
+    state, values, errors = confirmed(system, state, points)
+    again = np.flatnonzero(np.isnan(errors).any(axis=1))
+    if again.size:
+        reached, found = continued(system, points[again], RULES[1])
+        again = again[found]
+        state[again], values[again], errors[again] = confirmed(system, reached[found], points[again])
+    return state, values, errors
+
+
+def confirmed(system: System, state: Array, points: Array) -> tuple[Array, Array, Array]:
+    """Polishes rough states and gives them with their columns and errors, which are NaN on failure.
+
+    The error is how far the next rule of the ladder moves each column. The finer value is returned.
+    """
+    state = state.copy()
+    values, errors = np.full((2, len(points), len(system.columns)), np.nan)
+    floor = np.array([column in system.signed for column in system.columns], dtype=np.float64)
+    pending: Any = np.flatnonzero(np.isfinite(state).all(axis=1))
+    for level in range(1, len(RULES) - 1):
+        if not pending.size:
+            break
+        working, finer, at = RULES[level], RULES[level + 1], points[pending]
+        solved, converged = newton(system, state[pending], at, working, tolerance=2e-6, steps=12)
+        residual, jacobian = system.linearised(solved, at, finer)
+        step = newton_step(jacobian, residual)
+        coarse, fine = system.observed(solved, at, working), system.observed(solved + step, at, finer)
+        with np.errstate(all="ignore"):
+            moved = np.abs(fine - coarse) + 4 * np.finfo(np.float64).eps * np.abs(fine)
+            precise = (moved <= system.accuracy / 4 * np.maximum(np.abs(fine), floor)) & np.isfinite(fine)
+        good = precise.all(axis=1) & (system.length(step, solved) < 100 * system.accuracy)
+        near = system.length(step, solved) < 1e-3
+        state[pending] = np.where(near[:, None], solved + step, np.where(converged[:, None], solved, np.nan))
+        values[pending[good]], errors[pending[good]] = fine[good], moved[good]
+        pending = pending[~good & (near | converged)]
+    return state, values, errors

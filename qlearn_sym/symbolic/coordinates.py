@@ -1,0 +1,56 @@
+"""The variables that a model is solved in, which keep their precision where order parameters do not."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import sympy as sp
+
+from qlearn_sym.numerics.domain import Range
+from qlearn_sym.symbolic.average import Average
+
+
+@dataclass(frozen=True)
+class Coordinates:
+    """Each order parameter as a function of `variables`, which are positive or real symbols.
+
+    The equation for a variable is the free energy's derivative by it, times its entry in `weights`.
+    A weight does not move the solution; a good one makes the equation closer to linear.
+    """
+
+    variables: tuple[sp.Symbol, ...]
+    substitution: Mapping[sp.Symbol, sp.Expr]
+    weights: Mapping[sp.Symbol, sp.Expr] = field(default_factory=dict)
+
+    @classmethod
+    def from_ranges(cls, ranges: Mapping[sp.Symbol, Range]) -> "Coordinates":
+        """The odds of a variable between two ends, its distance from one end, or itself."""
+        variables, substitution, weights = [], {}, {}
+        for symbol, interval in ranges.items():
+            bounded = math.isfinite(interval.low), math.isfinite(interval.high)
+            if not any(bounded) or (interval.low == 0 and not bounded[1]):
+                variables.append(symbol)
+                continue
+            low, high = (sp.nsimplify(end, rational=True) for end in (interval.low, interval.high))
+            x = sp.Symbol(f"{symbol.name} {'odds' if all(bounded) else 'gap'}", positive=True)
+            variables.append(x)
+            substitution[symbol] = (
+                (low + high * x) / (1 + x) if all(bounded) else low + x if bounded[0] else high - x
+            )
+            weights[x] = 1 / sp.factor(substitution[symbol].diff(x))
+        return cls(tuple(variables), substitution, weights)
+
+    def rewritten(self, expression: sp.Basic) -> sp.Expr:
+        """`expression` in the new variables. Sums such as 1 − q are cancelled exactly, before any rounding."""
+        old = [symbol for symbol in self.substitution if symbol in expression.free_symbols]
+        if not old:
+            return expression
+        if expression.is_Symbol:
+            return self.substitution[expression]
+        if (
+            isinstance(expression, sp.Expr)
+            and not expression.has(sp.Function, Average)
+            and expression.is_rational_function(*old)
+        ):
+            return sp.factor(expression.xreplace(self.substitution))
+        return expression.func(*map(self.rewritten, expression.args))
