@@ -167,7 +167,7 @@ class _MemoryPanel:
     def solve(self, guess: Array, rule: Rule) -> tuple[Array, Array]:
         """The order parameters and the free energy at the nodes."""
         states, nodes = guess, self.times.size
-        step: Array = np.zeros(guess.size)
+        step: NDArray[np.floating] = np.zeros(guess.size)
         for _ in range(_MEMORY_NEWTON_STEPS):
             values, slopes = self.linearised(states, rule)
             if not (np.isfinite(values).all() and np.isfinite(slopes).all()):
