@@ -1,0 +1,1 @@
+"""The main job: both papers' figures, their data, and a report."""
