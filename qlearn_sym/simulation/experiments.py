@@ -1,6 +1,7 @@
 """Which experiment simulates which model."""
 
-from collections.abc import Callable, Mapping
+import inspect
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from importlib import import_module
 
@@ -27,17 +28,21 @@ UserTrial = Callable[..., Mapping[str, float]]
 
 
 def built_in(model: str) -> Experiment:
-    if model not in _BUILT_IN:
-        raise InputError(
-            f"model {model!r} has no simulation; give it a function trial(rng, n, **parameters) that "
-            "returns a dict of measured numbers"
-        )
     module, name = _BUILT_IN[model]
     return getattr(import_module(f"qlearn_sym.simulation.{module}"), name)
 
 
-def from_function(function: UserTrial) -> Experiment:
+def from_function(model: str, function: UserTrial | None, parameters: Iterable[str]) -> Experiment:
     """The experiment that calls `function(rng, n, **parameters)` at each point."""
+    wanted = (
+        f"a function trial({', '.join(['rng', 'n', *parameters])}) that returns a dict of measured columns"
+    )
+    if function is None:
+        raise InputError(f"{model} has no simulation; give its ReplicaModel {wanted}")
+    try:
+        inspect.signature(function).bind(None, None, **dict.fromkeys(parameters))
+    except TypeError as error:
+        raise InputError(f"the trial of {model} must be {wanted}: {error}") from None
     return Experiment(partial(_each_point, function), lambda n, p: Cost(0, 0))
 
 

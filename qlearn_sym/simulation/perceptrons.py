@@ -42,6 +42,11 @@ def _survey(setup: Setup, streams: Streams, patterns: Array, inside: Perceptron,
     return VersionSpace(patterns, start, kappa).survey(rng, setup.effort, _BURN_IN, _SAMPLES)
 
 
+def _chain_columns(survey: Survey) -> dict[str, float]:
+    """The lag of the autocorrelation is the burn-in, so it shows how much of the start is remembered."""
+    return {"q": 1 - survey.spread / 2, "autocorrelation": survey.autocorrelation(_BURN_IN)}
+
+
 def _max_stability_trial(setup: Setup, streams: Streams) -> Measurements:
     for indices, clusters, _, perceptron in _training_sets(setup, streams):
         scores = score_direction(perceptron.direction, clusters) | {"stability": perceptron.stability}
@@ -57,7 +62,7 @@ def _gibbs_trial(setup: Setup, streams: Streams) -> Measurements:
                 survey = _survey(setup, streams, patterns, perceptron, kappa)
                 scores = [score_direction(student, clusters) for student in survey.samples]
                 measured = {name: float(np.mean([score[name] for score in scores])) for name in scores[0]}
-                measured |= {"q": 1 - survey.spread / 2, "autocorrelation": survey.autocorrelation(_BURN_IN)}
+                measured |= _chain_columns(survey)
             yield index, measured | {"max_stability": perceptron.stability}
 
 
@@ -73,7 +78,7 @@ def _optimal_trial(setup: Setup, streams: Streams) -> Measurements:
         # Noise lengthens each chain's mean, but not the product of two independent ones.
         across = math.sqrt(max(0.0, float(perpendicular(centres[0], teacher) @ centres[1])))
         scores = score_overlaps(float(centre @ teacher), across, float(centre @ clusters.axis), clusters)
-        scores["autocorrelation"] = survey.autocorrelation(_BURN_IN)
+        scores |= _chain_columns(survey)
         yield from ((index, scores) for index in indices)
 
 

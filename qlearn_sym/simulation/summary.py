@@ -20,6 +20,7 @@ class Summary:
     errors: dict[str, Array]
     counts: Array
     failures: dict[int, str]
+    notes: list[str]
 
 
 def summarise(columns: Mapping[str, Array], points: Mapping[str, Array]) -> Summary:
@@ -43,10 +44,13 @@ def summarise(columns: Mapping[str, Array], points: Mapping[str, Array]) -> Summ
             f"runs from {reached.min():.4g} to {reached.max():.4g})"
         )
 
+    notes = []
     partial = np.flatnonzero((counts > 0) & (counts < trials))
     if len(partial):
         worst = int(partial[counts[partial].argmin()])
-        _warn(f"{_place(points, worst, len(partial))}, {shortage(worst)}; the means are over the others only")
+        notes.append(
+            f"{_place(points, worst, len(partial))}, {shortage(worst)}; the means are over the others only"
+        )
     if "autocorrelation" in means:
         memory, error = (
             means["autocorrelation"],
@@ -55,11 +59,14 @@ def summarise(columns: Mapping[str, Array], points: Mapping[str, Array]) -> Summ
         poor = np.flatnonzero(memory - 3 * error > POOR_MIXING)
         if len(poor):
             worst = int(poor[memory[poor].argmax()])
-            _warn(
+            notes.append(
                 f"{_place(points, worst, len(poor))}, the sampler mixes poorly (autocorrelation "
                 f"{memory[worst]:.2f}, above {POOR_MIXING}), which biases the results; raise effort"
             )
-    return Summary(means, errors, counts, {int(k): shortage(int(k)) for k in np.flatnonzero(counts == 0)})
+    for note in notes:
+        warnings.warn(note, QlearnWarning, stacklevel=5)
+    failures = {int(index): shortage(int(index)) for index in np.flatnonzero(counts == 0)}
+    return Summary(means, errors, counts, failures, notes)
 
 
 def _mean_and_error(values: Array) -> tuple[Array, Array]:
@@ -75,7 +82,3 @@ def _mean_and_error(values: Array) -> tuple[Array, Array]:
 def _place(points: Mapping[str, Array], index: int, affected: int) -> str:
     place = ", ".join(f"{name} = {values[index]:g}" for name, values in points.items())
     return f"at {place}" + (f" (the worst of {affected} points)" if affected > 1 else "")
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, QlearnWarning, stacklevel=5)
