@@ -70,7 +70,9 @@ class Builder:
         """Give a position to our own refusals and to SymPy's."""
         try:
             yield
-        except (ValueError, TypeError, OverflowError) as refusal:
+        except ArithmeticError:
+            raise self._error(node, "a number is too large to work with exactly") from None
+        except (ValueError, TypeError) as refusal:
             raise self._error(node, " ".join(str(refusal).split())) from None
 
     def _value(self, node: Node) -> sp.Expr:
@@ -81,12 +83,12 @@ class Builder:
         value = self._unchecked_value(node)
         with self._located(node):
             require_moderate(value)
-        if value.has(sp.nan, sp.zoo, sp.AccumBounds):
-            raise self._error(
-                node, "this has no value: a division by zero, the logarithm of zero or the like"
-            )
-        if value.has(sp.I) or (value.is_number and value.is_extended_real is False):
-            raise self._error(node, "this is not a real number")
+            if value.has(sp.nan, sp.zoo, sp.AccumBounds):
+                raise InputError("this has no value: a division by zero, the logarithm of zero or the like")
+            if value.has(sp.I) or (
+                value.is_number and not value.has(Average) and value.is_extended_real is False
+            ):
+                raise InputError("this is not a real number")
         return value
 
     def _unchecked_value(self, node: Node) -> sp.Expr:

@@ -1,0 +1,141 @@
+"""Is an asymptotic expansion right up to its stated order?"""
+
+import re
+from dataclasses import replace
+from fractions import Fraction
+
+import mpmath
+import sympy as sp
+
+from qlearn_sym.check.approaching import Approach, Failure, Remainder, on_each_side
+from qlearn_sym.check.enclosure import enclose, is_costly, shown
+from qlearn_sym.check.intervals import Interval
+from qlearn_sym.check.reading import (
+    TIME_LIMIT,
+    Formula,
+    Name,
+    Reading,
+    Region,
+    exclusive,
+    require_nonnegative,
+)
+from qlearn_sym.check.sampling import scattered
+from qlearn_sym.check.trend import Trend, exponent
+from qlearn_sym.check.verdict import UNDECIDED, Verdict
+from qlearn_sym.errors import InputError
+from qlearn_sym.symbolic.parse import as_expression
+from qlearn_sym.symbolic.power_series import SMALL
+
+_ORDER_TERM = re.compile(r"(?:(.*)[-+−])?\s*([Oo𝒪])\s*(\(.*\))\s*", re.DOTALL)
+
+
+@exclusive
+def expansion(
+    expression: Formula,
+    variable: Name,
+    point: Formula,
+    terms: Formula,
+    order: float | None = None,
+    domain: Region = None,
+    *,
+    time_limit: float = TIME_LIMIT,
+) -> Verdict:
+    """Check that `terms` is the expansion of `expression` as `variable` tends to `point`.
+
+    With h the distance from the point (1/variable at infinity), `order=2` claims every term up to and
+    including h². Instead, `terms` may end in O(...) or o(...). With neither, the claim is that what is
+    left out is smaller than the last term written.
+    """
+    if isinstance(order, dict) and domain is None:
+        order, domain = None, order
+    claimed_terms, letter, gauge_source = _without_order_term(terms)
+    power = None if order is None else as_expression(order)
+    if power is not None and (letter or not power.is_Rational):
+        raise InputError(f"order = {order!r} must be a number, and is left out if the terms end in O(...)")
+    reading = Reading([expression, point, claimed_terms, gauge_source], domain, [variable])
+    function, target, claimed, written_gauge = reading.expressions()
+    (x,) = reading.variables
+    reading.require_present(x)
+    seconds = require_nonnegative("time_limit", time_limit)
+
+    def decide(approach: Approach) -> Verdict | None:
+        gauge = approach.distance**power if power is not None else written_gauge
+        try:
+            gauge = gauge if power is not None or letter else _sizes(claimed, approach)[-1]
+        except ArithmeticError:
+            return None
+        ratio = (approach.near(function) - approach.near(claimed)) / approach.near(gauge)
+        outcome = Remainder(approach, ratio, seconds, bounded=letter == "O").decided()
+        if not isinstance(outcome, Failure):
+            return outcome
+        wrong, coefficient = _wrong_term(outcome, function - claimed, claimed, gauge)
+        missing = "" if coefficient is None else f": its coefficient is off by {shown(coefficient, 6)}"
+        verdict = outcome.verdict(f"the expansion is wrong at order {wrong}{missing}", is_costly(ratio))
+        if coefficient is not None and coefficient.largest < 100 * reading.tolerance:
+            return replace(
+                verdict, status=UNDECIDED, detail=f"{verdict.detail}, which may be a float's rounding"
+            )
+        return replace(verdict, wrong_order=wrong)
+
+    verdict = on_each_side(reading, target, decide)
+    left, place, right, rest = map(sp.latex, reading.written)
+    ending = rf"{letter}\left({rest}\right)" if letter else r"\dots"
+    return replace(verdict, latex=rf"{left} = {right} + {ending} \qquad ({sp.latex(x)} \to {place})")
+
+
+def _without_order_term(terms: Formula) -> tuple[Formula, str, Formula]:
+    """The terms, the letter of their order term if they end in one, and its argument."""
+    if isinstance(terms, sp.Expr) and terms.getO() is not None:
+        return terms.removeO(), "O", terms.getO().expr
+    if isinstance(terms, str) and (match := _ORDER_TERM.fullmatch(terms)):
+        if match[3].count("(") != match[3].count(")"):
+            raise InputError("O(...) must be the last term of the whole expansion, outside any bracket")
+        return match[1] or "0", "o" if match[2] == "o" else "O", match[3]
+    return terms, "", 1
+
+
+def _sizes(claimed: sp.Expr, approach: Approach) -> list[sp.Expr]:
+    """How each written term depends on the variable, largest first, without its coefficient."""
+    x, stand_in = approach.variable, sp.Dummy(positive=True)
+    # A coefficient may oscillate with the fractional part, and (x − a) must not be multiplied out.
+    fraction = {floor: floor.args[0] - sp.Dummy() for floor in claimed.atoms(sp.floor)}
+    shift = 0 if approach.point.is_infinite else approach.point
+    side = sp.sign(approach.point) if approach.point.is_infinite else approach.side
+    terms = _terms(claimed.xreplace(fraction).xreplace({x: shift + side * stand_in}), stand_in)
+    shapes = {term.as_independent(stand_in, as_Add=False)[1] for term in terms if term != 0} or {sp.S.One}
+    shapes = {
+        shape.xreplace({dummy: sp.S.Half for dummy in shape.atoms(sp.Dummy) - {stand_in}}) for shape in shapes
+    }
+    point = {**next(iter(scattered(approach.domain, 4, 1.0)), {}), SMALL: sp.Rational(1, 10**30)}
+    written = [shape.xreplace({stand_in: side * (x - shift)}) for shape in sp.ordered(shapes)]
+    return sorted(written, key=lambda shape: -enclose([approach.near(shape)], point, 200)[0].largest)
+
+
+def _terms(expression: sp.Expr, x: sp.Symbol) -> list[sp.Expr]:
+    """Multiplies out sums in numerators, and leaves denominators and arguments alone."""
+    if expression.is_Add:
+        return [term for part in expression.args for term in _terms(part, x)]
+    for factor in sp.Mul.make_args(expression):
+        if factor.is_Add and factor.has(x):
+            rest = sp.Mul(*(other for other in expression.args if other is not factor))
+            return [term for part in factor.args for term in _terms(rest * part, x)]
+    return [expression]
+
+
+def _wrong_term(
+    failure: Failure, remainder: sp.Expr, claimed: sp.Expr, gauge: sp.Expr
+) -> tuple[sp.Expr, Interval | None]:
+    """The order at which the expansion first fails, and by how much its coefficient is off."""
+    candidates = [*_sizes(claimed, failure.approach), gauge]
+    slope = exponent(failure.follow(remainder / candidates[0]))
+    if slope is not None and abs(slope[0]) < 1000:
+        power = sp.Rational(Fraction(float(slope[0])).limit_denominator(12))
+        if mpmath.almosteq(slope[0], float(power), abs_eps=1e-3):
+            candidates.insert(0, candidates[0] * failure.approach.distance**power)
+    courses = [(candidate, failure.follow(remainder / candidate)) for candidate in candidates]
+    for candidate, course in courses:
+        if course.trend is Trend.SETTLES:
+            return candidate, course.samples[-1].value
+    return next(
+        (candidate for candidate, course in courses if course.trend is not Trend.VANISHES), gauge
+    ), None

@@ -1,0 +1,75 @@
+"""Does an expression tend to the claimed value?"""
+
+from dataclasses import replace
+
+import sympy as sp
+
+from qlearn_sym.check.approaching import Approach, Failure, Remainder, on_each_side
+from qlearn_sym.check.enclosure import enclose, is_costly, shown
+from qlearn_sym.check.reading import (
+    TIME_LIMIT,
+    Formula,
+    Name,
+    Reading,
+    Region,
+    exclusive,
+    prepared,
+    require_nonnegative,
+)
+from qlearn_sym.check.trend import Trend
+from qlearn_sym.check.verdict import Verdict
+
+
+@exclusive
+def limit(
+    expression: Formula,
+    variable: Name,
+    point: Formula,
+    value: Formula,
+    domain: Region = None,
+    *,
+    tolerance: float = 0.0,
+    time_limit: float = TIME_LIMIT,
+) -> Verdict:
+    """Check that `expression` tends to `value` as `variable` tends to `point`. Either may be infinite.
+
+    The variable comes from each side that its domain allows. Numbers are exact; `tolerance` is the
+    relative difference to allow, as for a rounded constant.
+    """
+    reading = Reading([expression, point, value], domain, [variable])
+    function, target, claimed = reading.expressions()
+    reading.require_present(reading.variables[0])
+    seconds = require_nonnegative("time_limit", time_limit)
+    relative = sp.Rational(max(reading.tolerance, require_nonnegative("tolerance", tolerance)))
+
+    def decide(approach: Approach) -> Verdict | None:
+        near = approach.near(function)
+        if claimed.is_infinite:
+            # This tends to zero only if the expression grows, and with the claimed sign.
+            remainder = Remainder(approach, 1 / sp.Max(1, sp.sign(claimed) * near, evaluate=False), seconds)
+        else:
+            remainder = Remainder(
+                approach, near - approach.near(claimed), seconds, allowance=relative * prepared(claimed)
+            )
+        outcome = remainder.decided()
+        if not isinstance(outcome, Failure):
+            return outcome
+        return outcome.verdict(_account(outcome, function, claimed), is_costly(near))
+
+    verdict = on_each_side(reading, target, decide)
+    written = [sp.latex(part) for part in (reading.variables[0], *reading.written)]
+    return replace(verdict, latex=r"\lim_{{{0} \to {2}}} \left({1}\right) = {3}".format(*written))
+
+
+def _account(failure: Failure, function: sp.Expr, claimed: sp.Expr) -> str:
+    course, x = failure.follow(function), failure.approach.variable
+    expected = (
+        claimed
+        if claimed.is_infinite or claimed.has(x)
+        else shown(enclose([prepared(claimed)], failure.point, 20)[0])
+    )
+    if course.trend is Trend.SETTLES:
+        found = shown(course.samples[-1].value)
+        close = f" (they differ by {shown(failure.course.samples[-1].value, 3)})" if found == expected else ""
+        return f"the expression is tending to {found}, not to {expected}{close}"
+    return f"the expression {course.trend.value}, and does not tend to {expected}"

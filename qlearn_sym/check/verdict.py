@@ -1,0 +1,63 @@
+"""What a check found."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from html import escape
+from typing import Final, Literal
+
+import sympy as sp
+
+from qlearn_sym.check.enclosure import shown
+
+Status = Literal["proved", "confirmed numerically", "refuted", "undecided"]
+PROVED: Final = "proved"
+CONFIRMED: Final = "confirmed numerically"
+REFUTED: Final = "refuted"
+UNDECIDED: Final = "undecided"
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """True only when the statement is proved or confirmed numerically.
+
+    `method` says how the verdict was reached and `detail` what was found. `points` counts the points
+    that were evaluated, and `digits` is the precision that all of them reached. `counterexample` maps
+    names to exact values. `wrong_equations` counts from 1, and `wrong_order` is a term such as 1/α².
+    """
+
+    status: Status
+    method: str
+    detail: str = ""
+    points: int = 0
+    digits: int = 0
+    counterexample: Mapping[str, sp.Expr] | None = None
+    wrong_equations: tuple[int, ...] = ()
+    wrong_order: sp.Expr | None = None
+    latex: str = ""
+
+    def __bool__(self) -> bool:
+        return self.status in (PROVED, CONFIRMED)
+
+    def __str__(self) -> str:
+        return f"{self.status}: {self._account()}"
+
+    __repr__ = __str__
+
+    def _repr_markdown_(self) -> str:
+        account = escape(self._account(), quote=False).replace("*", r"\*").replace("_", r"\_")
+        statement = f"$${self.latex}$$\n\n" if self.latex else ""
+        return f"{statement}**{self.status.capitalize()}**: {account}"
+
+    def _account(self) -> str:
+        values = ", ".join(f"{name} = {shown(value)}" for name, value in (self.counterexample or {}).items())
+        evidence = [self.method]
+        if self.points:
+            evidence.append(f"{self.points} point{'s' * (self.points > 1)}")
+        if self.digits:
+            evidence.append(f"{self.digits} digits")
+        finding = f"at {values}, {self.detail}" if values else self.detail
+        return f"{finding} ({', '.join(evidence)})" if finding else ", ".join(evidence)
+
+
+def named(point: Mapping[sp.Symbol, sp.Expr]) -> dict[str, sp.Expr]:
+    return {symbol.name: value for symbol, value in point.items()}
