@@ -377,168 +377,167 @@ def _equations_average_4(c0: Any, c1: Any, c2: Any, c3: Any, c4: Any, rule: Rule
 
 
 @vectorised
-def equations(solver_s: Any, R: Any, solver_delta: Any, V: Any, alpha: Any, rho: Any, eta: Any, lam: Any, flip: Any, rule: Rule = RULES[2]) -> Any:
-    """The residuals, then their Jacobian by rows. Here Q = R**2 + solver s**2*(solver delta**2 + 1); d =
-    solver delta*solver s.
-    """
-    x0 = solver_delta**2
-    x1 = x0 + 1
-    x2 = np.sqrt(x1)
+def equations(solver_s: Any, R: Any, d: Any, V: Any, alpha: Any, rho: Any, eta: Any, lam: Any, flip: Any, rule: Rule = RULES[2]) -> Any:
+    """The residuals, then their Jacobian by rows. Here Q = R**2 + d**2 + solver s**2."""
+    x0 = d**2
     x4 = eta*rho
-    x5 = rho*np.sqrt(-(eta - 1)*(eta + 1))
-    x6 = solver_delta*x5
-    x10 = V*lam
-    x11 = 2*solver_s
-    x12 = x0*x11 + x11
-    x13 = 1/solver_s
-    x14 = x13/2
-    x15 = x12*x14
-    x18 = 1 - 2*flip
-    x3 = solver_s*x2
-    x7 = R*x4 + solver_s*x6
+    x5 = rho*np.sqrt(1 - eta**2)
+    x9 = V*lam
+    x1 = solver_s**2
+    x2 = x0 + x1
+    x3 = np.sqrt(x2)
+    x10 = 1/x3
+    x6 = R*x4 + d*x5
     [
         [F1_c0, F1_c1, F1_c2, F1_c3, F1_c0_c0, F1_c0_c1, F1_c0_c2, F1_c0_c3, F1_c1_c1, F1_c1_c2, F1_c1_c3, F1_c2_c2, F1_c2_c3, F1_c3_c3],
     ] = for_each(
         _equations_average_1,
-        [V, R, x3, x7],
+        [V, R, x3, x6],
         rule=rule,
         where=(flip != 0),
     )
-    x16 = F1_c3*x5
-    x8 = -x3
-    x9 = -x7
+    x11 = F1_c2*x10
+    x12 = flip*x11
+    x7 = -x3
+    x8 = -x6
     [
         [F2_c0, F2_c1, F2_c2, F2_c3, F2_c0_c0, F2_c0_c1, F2_c0_c2, F2_c0_c3, F2_c1_c1, F2_c1_c2, F2_c1_c3, F2_c2_c2, F2_c2_c3, F2_c3_c3],
     ] = for_each(
         _equations_average_2,
-        [V, -R, x8, x9],
+        [V, -R, x7, x8],
         rule=rule,
         where=(flip != 0),
     )
-    x17 = F2_c3*x5
+    x13 = F2_c2*x10
+    x14 = flip*x13
+    x15 = 1 - 2*flip
     [
         [F3_c0, F3_c1, F3_c2, F3_c3, F3_c0_c0, F3_c0_c1, F3_c0_c2, F3_c0_c3, F3_c1_c1, F3_c1_c2, F3_c1_c3, F3_c2_c2, F3_c2_c3, F3_c3_c3],
     ] = for_each(
         _equations_average_3,
-        [V, R, x3, x7, x4],
+        [V, R, x3, x6, x4],
         rule=rule,
     )
-    x19 = F3_c3*x5
+    x16 = F3_c2*x10
+    x17 = x15*x16
     [
         [F4_c0, F4_c1, F4_c2, F4_c3, F4_c0_c0, F4_c0_c1, F4_c0_c2, F4_c0_c3, F4_c1_c1, F4_c1_c2, F4_c1_c3, F4_c2_c2, F4_c2_c3, F4_c3_c3],
     ] = for_each(
         _equations_average_4,
-        [V, R, x8, x9, -x4],
+        [V, R, x7, x8, -x4],
         rule=rule,
     )
-    x20 = F4_c3*x5
-    x21 = flip*(F1_c2*x2 + solver_delta*x16) + flip*(-F2_c2*x2 - solver_delta*x17) + x18*(F3_c2*x2 + solver_delta*x19) + x18*(-F4_c2*x2 - solver_delta*x20)
-    x22 = alpha*x13
-    x23 = x21*x22
-    x24 = flip*(F1_c1 + F1_c3*x4) + flip*(-F2_c1 - F2_c3*x4) + x18*(F3_c1 + F3_c3*x4) + x18*(F4_c1 - F4_c3*x4)
-    x25 = alpha/R
-    x26 = x24*x25
-    x27 = solver_delta*x10
-    x28 = 1/x2
-    x29 = solver_delta*x28
-    x30 = F1_c2*x29
-    x31 = F2_c2*x29
-    x32 = F3_c2*x29
-    x33 = F4_c2*x29
-    x34 = flip*(solver_s*x16 + solver_s*x30) + flip*(-solver_s*x17 - solver_s*x31) + x18*(solver_s*x19 + solver_s*x32) + x18*(-solver_s*x20 - solver_s*x33)
-    x35 = 1/solver_s**2
-    x36 = alpha*x35
-    x37 = x34*x36
-    x38 = F1_c0*flip + F2_c0*flip + F3_c0*x18 + F4_c0*x18
-    x39 = V**2
-    x40 = x36*x39
-    x41 = V*x36
-    x42 = F1_c2_c2*x2 + F1_c2_c3*x6
-    x43 = F1_c2_c3*x2 + F1_c3_c3*x6
-    x44 = F3_c2_c2*x2 + F3_c2_c3*x6
-    x45 = F3_c2_c3*x2 + F3_c3_c3*x6
-    x46 = -F2_c2_c2*x2 - F2_c2_c3*x6
-    x47 = -F2_c2_c3*x2 - F2_c3_c3*x6
-    x48 = -F4_c2_c2*x2 - F4_c2_c3*x6
-    x49 = -F4_c2_c3*x2 - F4_c3_c3*x6
-    x50 = V*x22
-    x51 = F1_c1_c2 + F1_c2_c3*x4
-    x52 = F1_c1_c3 + F1_c3_c3*x4
-    x53 = F3_c1_c2 + F3_c2_c3*x4
-    x54 = F3_c1_c3 + F3_c3_c3*x4
-    x55 = -F2_c1_c2 - F2_c2_c3*x4
-    x56 = -F2_c1_c3 - F2_c3_c3*x4
-    x57 = F4_c1_c2 - F4_c2_c3*x4
-    x58 = F4_c1_c3 - F4_c3_c3*x4
-    x59 = solver_s*x29
-    x60 = solver_s*x5
-    x61 = F1_c2_c2*x59 + F1_c2_c3*x60
-    x62 = F1_c2_c3*x59 + F1_c3_c3*x60
-    x63 = x16 + x30
-    x64 = F3_c2_c2*x59 + F3_c2_c3*x60
-    x65 = F3_c2_c3*x59 + F3_c3_c3*x60
-    x66 = x19 + x32
-    x67 = -F2_c2_c2*x59 - F2_c2_c3*x60
-    x68 = -F2_c2_c3*x59 - F2_c3_c3*x60
-    x69 = x17 + x31
-    x70 = -F4_c2_c2*x59 - F4_c2_c3*x60
-    x71 = -F4_c2_c3*x59 - F4_c3_c3*x60
-    x72 = x20 + x33
-    x73 = flip*(F1_c0_c2*x2 + F1_c0_c3*x6) + flip*(-F2_c0_c2*x2 - F2_c0_c3*x6) + x18*(F3_c0_c2*x2 + F3_c0_c3*x6) + x18*(-F4_c0_c2*x2 - F4_c0_c3*x6)
-    x74 = V*x25
-    x75 = V*alpha
-    x76 = flip*(F1_c0_c1 + F1_c0_c3*x4) + flip*(-F2_c0_c1 - F2_c0_c3*x4) + x18*(F3_c0_c1 + F3_c0_c3*x4) + x18*(F4_c0_c1 - F4_c0_c3*x4)
-    x77 = 2/(solver_s**2*solver_s)
-    x78 = solver_s*x28
-    x79 = 1/(np.sqrt(x1)*x1)
-    x80 = solver_s*x0*x79
-    x81 = flip*(F1_c0_c2*x59 + F1_c0_c3*x60) + flip*(-F2_c0_c2*x59 - F2_c0_c3*x60) + x18*(F3_c0_c2*x59 + F3_c0_c3*x60) + x18*(-F4_c0_c2*x59 - F4_c0_c3*x60)
+    x18 = F4_c2*x10
+    x19 = x15*x18
+    x20 = solver_s*x12 + solver_s*x17 - solver_s*x14 - solver_s*x19
+    x21 = 1/solver_s
+    x22 = alpha*x21
+    x23 = x20*x22
+    x24 = x21*x9
+    x25 = flip*(F1_c1 + F1_c3*x4) + flip*(-F2_c1 - F2_c3*x4) + x15*(F3_c1 + F3_c3*x4) + x15*(F4_c1 - F4_c3*x4)
+    x26 = x22*x25
+    x27 = flip*(F1_c3*x5 + d*x11) + flip*(-F2_c3*x5 - d*x13) + x15*(F3_c3*x5 + d*x16) + x15*(-F4_c3*x5 - d*x18)
+    x28 = x22*x27
+    x29 = F1_c0*flip + F2_c0*flip + F3_c0*x15 + F4_c0*x15
+    x30 = V**2
+    x31 = 1/x1
+    x32 = alpha*x31
+    x33 = x30*x32
+    x34 = V*x32
+    x35 = flip*x1
+    x36 = 1/x2
+    x37 = F1_c2_c2*x36
+    x38 = 1/(np.sqrt(x2)*x2)
+    x39 = x35*x38
+    x40 = F2_c2_c2*x36
+    x41 = x1*x15
+    x42 = F3_c2_c2*x36
+    x43 = x38*x41
+    x44 = F4_c2_c2*x36
+    x45 = V*x22
+    x46 = F1_c2_c3*x4
+    x47 = F1_c1_c2 + x46
+    x48 = solver_s*x10
+    x49 = flip*x48
+    x50 = F2_c2_c3*x4
+    x51 = -F2_c1_c2 - x50
+    x52 = F3_c2_c3*x4
+    x53 = F3_c1_c2 + x52
+    x54 = x15*x48
+    x55 = F4_c1_c2 - F4_c2_c3*x4
+    x56 = d*solver_s
+    x57 = x38*x56
+    x58 = F1_c2*x57
+    x59 = F3_c2*x57
+    x60 = d*x10
+    x61 = F1_c2_c3*x5
+    x62 = F1_c2_c2*x60 + x61
+    x63 = F2_c2_c3*x5
+    x64 = -F2_c2_c2*x60 - x63
+    x65 = F3_c2_c3*x5
+    x66 = F3_c2_c2*x60 + x65
+    x67 = F4_c2_c3*x5
+    x68 = -F4_c2_c2*x60 - x67
+    x69 = F1_c0_c2*x49 + F3_c0_c2*x54 - F2_c0_c2*x49 - F4_c0_c2*x54
+    x70 = x31*x9
+    x71 = F1_c1_c3 + F1_c3_c3*x4
+    x72 = -F2_c1_c3 - F2_c3_c3*x4
+    x73 = F3_c1_c3 + F3_c3_c3*x4
+    x74 = F4_c1_c3 - F4_c3_c3*x4
+    x75 = F1_c2_c3*x60 + F1_c3_c3*x5
+    x76 = -F2_c2_c3*x60 - F2_c3_c3*x5
+    x77 = F3_c2_c3*x60 + F3_c3_c3*x5
+    x78 = -F4_c2_c3*x60 - F4_c3_c3*x5
+    x79 = lam*x21
+    x80 = flip*(F1_c0_c1 + F1_c0_c3*x4) + flip*(-F2_c0_c1 - F2_c0_c3*x4) + x15*(F3_c0_c1 + F3_c0_c3*x4) + x15*(F4_c0_c1 - F4_c0_c3*x4)
+    x81 = x0*x38
+    x82 = flip*(F1_c0_c2*x60 + F1_c0_c3*x5) + flip*(-F2_c0_c2*x60 - F2_c0_c3*x5) + x15*(F3_c0_c2*x60 + F3_c0_c3*x5) + x15*(-F4_c0_c2*x60 - F4_c0_c3*x5)
+    x83 = 2*x29
     return (
-        V*x23 + x10*x15 - 1,
-        V*x26 + x10,
-        V*x37 + x27,
-        x38*x40 + 1/2,
-        x10*x14*(2*x0 + 2) + x50*(flip*(x2*x42 + x43*x6) + flip*(-x2*x46 - x47*x6) + x18*(x2*x44 + x45*x6) + x18*(-x2*x48 - x49*x6)) - x10*x12*x35/2 - x21*x41,
-        x50*(flip*(x2*x51 + x52*x6) + flip*(-x2*x55 - x56*x6) + x18*(x2*x53 + x54*x6) + x18*(-x2*x57 - x58*x6)),
-        2*x27 + x50*(flip*(x2*x61 + x6*x62 + x63) + flip*(-x2*x67 - x6*x68 - x69) + x18*(x2*x64 + x6*x65 + x66) + x18*(-x2*x70 - x6*x71 - x72)),
-        lam*x15 + x23 + x50*x73,
-        x74*(flip*(F1_c1_c2*x2 + F1_c1_c3*x6 + x4*x43) + flip*(F2_c1_c2*x2 + F2_c1_c3*x6 - x4*x47) + x18*(F3_c1_c2*x2 + F3_c1_c3*x6 + x4*x45) + x18*(-F4_c1_c2*x2 - F4_c1_c3*x6 - x4*x49)),
-        x74*(flip*(F1_c1_c1 + F1_c1_c3*x4 + x4*x52) + flip*(F2_c1_c1 + F2_c1_c3*x4 - x4*x56) + x18*(F3_c1_c1 + F3_c1_c3*x4 + x4*x54) + x18*(F4_c1_c1 - F4_c1_c3*x4 - x4*x58)) - x24*x75/R**2,
-        x74*(flip*(F1_c1_c2*x59 + F1_c1_c3*x60 + x4*x62) + flip*(F2_c1_c2*x59 + F2_c1_c3*x60 - x4*x68) + x18*(F3_c1_c2*x59 + F3_c1_c3*x60 + x4*x65) + x18*(-F4_c1_c2*x59 - F4_c1_c3*x60 - x4*x71)),
-        lam + x26 + x74*x76,
-        x41*(flip*(x42*x59 + x43*x60 + x63) + flip*(-x46*x59 - x47*x60 - x69) + x18*(x44*x59 + x45*x60 + x66) + x18*(-x48*x59 - x49*x60 - x72)) - x34*x75*x77,
-        x41*(flip*(x51*x59 + x52*x60) + flip*(-x55*x59 - x56*x60) + x18*(x53*x59 + x54*x60) + x18*(-x57*x59 - x58*x60)),
-        x10 + x41*(flip*(F1_c2*x78 + x59*x61 + x60*x62 - F1_c2*x80) + flip*(F2_c2*solver_s*x0*x79 - F2_c2*x78 - x59*x67 - x60*x68) + x18*(F3_c2*x78 + x59*x64 + x60*x65 - F3_c2*x80) + x18*(F4_c2*solver_s*x0*x79 - F4_c2*x78 - x59*x70 - x60*x71)),
-        lam*solver_delta + x37 + x41*x81,
-        x40*x73 - alpha*x38*x39*x77,
-        x40*x76,
-        x40*x81,
-        2*x38*x41 + x40*(F1_c0_c0*flip + F2_c0_c0*flip + F3_c0_c0*x18 + F4_c0_c0*x18),
+        V*x23 + x9 - 1,
+        R*x24 + V*x26,
+        V*x28 + d*x24,
+        x29*x33 + 1/2,
+        x45*(F2_c2*x39 + F4_c2*x43 + x12 + x17 + x35*x37 + x35*x40 + x41*x42 + x41*x44 - F1_c2*x39 - F3_c2*x43 - x14 - x19) - x20*x34,
+        x45*(x47*x49 + x53*x54 - x49*x51 - x54*x55),
+        x45*(F2_c2*d*flip*solver_s*x38 + F4_c2*d*solver_s*x15*x38 + flip*solver_s*x10*x62 + solver_s*x10*x15*x66 - flip*x58 - x15*x59 - x49*x64 - x54*x68),
+        lam + x23 + x45*x69,
+        V*alpha*x21*(flip*(F1_c1_c2*x48 + x46*x48) + flip*(F2_c1_c2*x48 + x48*x50) + x15*(F3_c1_c2*x48 + x48*x52) + x15*(F4_c2_c3*eta*rho*solver_s*x10 - F4_c1_c2*x48)) - R*x70 - x25*x34,
+        x24 + x45*(flip*(F1_c1_c1 + F1_c1_c3*x4 + x4*x71) + flip*(F2_c1_c1 + F2_c1_c3*x4 - x4*x72) + x15*(F3_c1_c1 + F3_c1_c3*x4 + x4*x73) + x15*(F4_c1_c1 - F4_c1_c3*x4 - x4*x74)),
+        x45*(flip*(F1_c1_c2*x60 + F1_c1_c3*x5 + x4*x75) + flip*(F2_c1_c2*x60 + F2_c1_c3*x5 - x4*x76) + x15*(F3_c1_c2*x60 + F3_c1_c3*x5 + x4*x77) + x15*(-F4_c1_c2*x60 - F4_c1_c3*x5 - x4*x78)),
+        R*x79 + x26 + x45*x80,
+        V*alpha*x21*(flip*(F2_c2*x57 + x40*x56 + x48*x63) + flip*(x37*x56 + x48*x61 - x58) + x15*(F4_c2*x57 + x44*x56 + x48*x67) + x15*(x42*x56 + x48*x65 - x59)) - d*x70 - x27*x34,
+        x45*(flip*(x47*x60 + x5*x71) + flip*(-x5*x72 - x51*x60) + x15*(x5*x73 + x53*x60) + x15*(-x5*x74 - x55*x60)),
+        x24 + x45*(flip*(x11 + x5*x75 + x60*x62 - F1_c2*x81) + flip*(F2_c2*x0*x38 - x13 - x5*x76 - x60*x64) + x15*(x16 + x5*x77 + x60*x66 - F3_c2*x81) + x15*(F4_c2*x0*x38 - x18 - x5*x78 - x60*x68)),
+        d*x79 + x28 + x45*x82,
+        x33*x69 - alpha*x30*x83/(solver_s**2*solver_s),
+        x33*x80,
+        x33*x82,
+        x33*(F1_c0_c0*flip + F2_c0_c0*flip + F3_c0_c0*x15 + F4_c0_c0*x15) + x34*x83,
     )
 
 
 @vectorised
-def observables(solver_s: Any, R: Any, solver_delta: Any, V: Any, alpha: Any, rho: Any, eta: Any, lam: Any, flip: Any, rule: Rule = RULES[2]) -> Any:
+def observables(solver_s: Any, R: Any, d: Any, V: Any, alpha: Any, rho: Any, eta: Any, lam: Any, flip: Any, rule: Rule = RULES[2]) -> Any:
     """One row for each of COLUMNS."""
-    x0 = solver_delta**2
-    x1 = x0 + 1
-    x2 = R**2 + solver_s**2*x1
-    x3 = np.sqrt(1 - eta**2)
-    x4 = solver_delta*x3
-    x5 = R*eta + solver_s*x4
-    x6 = rho*x5/np.sqrt(x2)
-    x7 = np.sqrt(x1)
-    x8 = 1/x7
-    x9 = R*x8/solver_s
-    x10 = np.sqrt(2)*x6/2
-    x11 = eta*solver_s
-    x12 = np.where(np.abs(eta) < (1e-100), 2*scipy.special.owens_t(x6*x9, solver_s*x7/R) + scipy.special.erf(x10)*scipy.special.erf(x10*x9)/2, np.heaviside(-np.sign(eta)*np.sign(x5), 1/2) + 2*scipy.special.owens_t(x6, -x8*(R*solver_delta*x3 - x0*x11 - x11)/x5) + 2*scipy.special.owens_t(eta*rho, x4*x8/eta))
+    x0 = d**2
+    x1 = solver_s**2
+    x2 = x0 + x1
+    x5 = R**2 + x2
+    x6 = d*np.sqrt(1 - eta**2)
+    x7 = R*eta + x6
+    x3 = np.sqrt(x2)
+    x4 = 1/x3
+    x8 = rho*x7/np.sqrt(x5)
+    x9 = R*x4*x8
+    x10 = np.sqrt(2)/2
+    x11 = np.where(np.abs(eta) < (1e-100), 2*scipy.special.owens_t(x9, x3/R) + scipy.special.erf(x10*x8)*scipy.special.erf(x10*x9)/2, np.heaviside(-np.sign(eta)*np.sign(x7), 1/2) + 2*scipy.special.owens_t(x8, x4*(eta*x0 + eta*x1 - R*x6)/x7) + 2*scipy.special.owens_t(eta*rho, x4*x6/eta))
     return (
-        x12,
+        x11,
         R,
+        x7,
         x5,
-        x2,
-        x12,
+        x11,
     )
 
 
@@ -568,7 +567,7 @@ def limit(alpha: Any, rho: Any, eta: Any, lam: Any, flip: Any, rule: Rule = RULE
 
 
 SYSTEM = System(
-    parameters=tuple(PARAMETERS),
+    parameters=PARAMETERS,
     positive=(True, True, False, True),
     columns=COLUMNS,
     signed=('D',),

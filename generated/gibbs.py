@@ -299,7 +299,7 @@ def limit(alpha: Any, rho: Any, eta: Any, stability: Any, rule: Rule = RULES[2])
 
 
 SYSTEM = System(
-    parameters=tuple(PARAMETERS),
+    parameters=PARAMETERS,
     positive=(True, True, False),
     columns=COLUMNS,
     signed=('D', 'teacher_entropy'),

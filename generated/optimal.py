@@ -226,7 +226,7 @@ def limit(alpha: Any, rho: Any, eta: Any, rule: Rule = RULES[2]) -> Any:
 
 
 SYSTEM = System(
-    parameters=tuple(PARAMETERS),
+    parameters=PARAMETERS,
     positive=(True, True, False),
     columns=COLUMNS,
     signed=('D',),

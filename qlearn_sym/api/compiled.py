@@ -18,6 +18,7 @@ def loaded(source: str) -> ModuleType:
     file = f"<generated {hash(source):x}>"
     linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)  # for tracebacks
     exec(compile(source, file, "exec"), module.__dict__)
+    module.__dict__["SOURCE"] = source
     return module
 
 

@@ -8,11 +8,11 @@ import numpy as np
 import sympy as sp
 
 from qlearn_sym.api.compiled import loaded, module_of
-from qlearn_sym.api.convexity import refuse_unfit
 from qlearn_sym.api.request import Solver, parameter_name
 from qlearn_sym.catalogue import NAMED_LOSSES
 from qlearn_sym.codegen.module import Module
 from qlearn_sym.errors import InputError, suggestion
+from qlearn_sym.numerics.convexity import refuse_unfit
 from qlearn_sym.numerics.domain import Array, Range
 from qlearn_sym.symbolic.average import Average
 from qlearn_sym.symbolic.loss import Loss
@@ -89,7 +89,9 @@ def _vet(loss: Loss, points: Mapping[str, Array]) -> None:
 
 @lru_cache(maxsize=4096)
 def _vet_one(loss: Loss, values: tuple[float, ...]) -> None:
-    refuse_unfit(loss, _functions(loss), values)
+    given = ", ".join(f"{symbol} = {value:g}" for symbol, value in zip(loss.parameters, values, strict=True))
+    name = f"the loss {loss.expression}" + (f" at {given}" if given else "")
+    refuse_unfit(name, _functions(loss).loss, _functions(loss).LOSS, values)
 
 
 @lru_cache(maxsize=64)

@@ -8,11 +8,17 @@ from qlearn_sym.codegen.header import literal
 from qlearn_sym.codegen.memory import add_memory_solver
 from qlearn_sym.codegen.module import Module
 from qlearn_sym.errors import InputError
+from qlearn_sym.symbolic.average import Average
 from qlearn_sym.symbolic.model import ClosedForm, Model
 from qlearn_sym.symbolic.replica import ReplicaModel
 from qlearn_sym.symbolic.stationarity import jacobian, stationarity
 
 SOLVE = "def solve(points: dict[str, Array]) -> Solution:\n    return {}"
+SOLVE_WITH_SEARCH = """SEARCHES_BRANCHES = True
+
+
+def solve(points: dict[str, Array], branch: str | None = None) -> Solution:
+    return solve_every_branch(SYSTEM, points, branch)"""
 
 
 def module_source(model: Model, origin: str = "") -> str:
@@ -40,10 +46,9 @@ def _closed_form(model: ClosedForm, module: Module) -> None:
         f"COLUMNS = {literal(tuple(model.columns))}\nSIGNED: tuple[str, ...] = {literal(model.signed)}"
     )
     module.function("formulas", list(model.parameters), formulas, "One row for each of COLUMNS.")
+    solver = "solve_averages" if sp.Tuple(*formulas).has(Average) else "solve_closed_form"
     module.add(
-        SOLVE.format(
-            "solve_closed_form(formulas, COLUMNS, SIGNED, {name: points[name] for name in PARAMETERS})"
-        )
+        SOLVE.format(f"{solver}(formulas, COLUMNS, SIGNED, {{name: points[name] for name in PARAMETERS}})")
     )
 
 
@@ -72,7 +77,7 @@ def _saddle_point(model: ReplicaModel, module: Module) -> None:
     )
 
     fields = {
-        "parameters": "tuple(PARAMETERS)",
+        "parameters": "PARAMETERS",
         "positive": literal(tuple(bool(variable.is_positive) for variable in variables)),
         "columns": "COLUMNS",
         "signed": literal(model.signed),
@@ -89,7 +94,7 @@ def _saddle_point(model: ReplicaModel, module: Module) -> None:
             )
             fields["limit"] = "limit"
     module.add("SYSTEM = System(\n" + "".join(f"    {key}={value},\n" for key, value in fields.items()) + ")")
-    module.add(SOLVE.format(f"{'solve_saddle_point' if unique else 'solve_every_branch'}(SYSTEM, points)"))
+    module.add(SOLVE.format("solve_saddle_point(SYSTEM, points)") if unique else SOLVE_WITH_SEARCH)
 
 
 def _weighted(equation: sp.Expr, weight: sp.Expr) -> sp.Expr:

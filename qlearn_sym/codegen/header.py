@@ -11,6 +11,7 @@ from qlearn_sym.numerics.domain import Range
 
 # What generated code may use, by the file of `numerics` that holds it.
 _BY_FILE = {
+    "averages": "solve_averages",
     "batch": "for_each vectorised",
     "branches": "solve_every_branch",
     "domain": "Array Range",

@@ -64,7 +64,7 @@ def continued(system: System, points: Array, rule: Rule) -> tuple[Array, Any]:
     """Follows the solution from the system's easy parameter values to each point."""
     start = points.copy()
     for name, value in system.easy.items():
-        start[:, system.parameters.index(name)] = value
+        start[:, list(system.parameters).index(name)] = value
     state, alive = newton(system, system.first_state(start), start, rule, tolerance=1e-4, steps=60)
     geometric = (start > 0) & (points > 0)
     reached, stride = np.zeros(len(points)), np.full(len(points), 0.05)

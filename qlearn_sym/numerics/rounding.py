@@ -1,5 +1,6 @@
 """Closed forms, evaluated with a running bound on their rounding error."""
 
+import inspect
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -68,24 +69,28 @@ def _bounded(term: Any) -> Bounded:
     return Bounded(value, np.where(value * 1024 % 1 == 0, 0, ROUNDOFF * np.abs(value)))
 
 
+def with_bounds(function: Callable[..., Sequence[Any]], arguments: Sequence[Any]) -> tuple[Array, Array]:
+    """The outputs of a generated function at exact arguments, and bounds on their rounding errors."""
+    shape = np.broadcast_shapes(*map(np.shape, arguments))
+    with np.errstate(all="ignore"):
+        outputs = [_bounded(row) for row in inspect.unwrap(function)(*map(Bounded, arguments))]
+    return stacked([row.value for row in outputs], shape), stacked([row.error for row in outputs], shape)
+
+
 def solve_closed_form(
-    formulas: Callable[..., Array],
+    formulas: Callable[..., Any],
     columns: Sequence[str],
     signed: Sequence[str],
     parameters: Mapping[str, Array],
 ) -> Solution:
     """The columns at each point. A point fails if a value is not finite or has lost its digits."""
-    shape = np.shape(next(iter(parameters.values())))
-    with np.errstate(all="ignore"):
-        outputs = [_bounded(row) for row in formulas.__wrapped__(*map(Bounded, parameters.values()))]  # type: ignore[attr-defined]
-        values, errors = (
-            stacked([o.value for o in outputs], shape),
-            stacked([o.error for o in outputs], shape),
-        )
-        floor = np.array([[1.0 if column in signed else 1e-300] for column in columns])
-        lost = ~((errors <= WORST_ROUNDING * np.maximum(np.abs(values), floor)) & np.isfinite(values))
+    values, errors = with_bounds(formulas, list(parameters.values()))
+    floor = np.array([[1.0 if column in signed else 1e-300] for column in columns])
+    lost = ~((errors <= WORST_ROUNDING * np.maximum(np.abs(values), floor)) & np.isfinite(values))
     failures = {
-        int(point): f"{columns[lost[:, point].argmax()]} overflows or cancels in float64; ask for more digits"
+        int(
+            point
+        ): f"{columns[lost[:, point].argmax()]} is not finite, or cancellation takes its digits in float64"
         for point in np.flatnonzero(lost.any(axis=0))
     }
     values[:, list(failures)] = errors[:, list(failures)] = np.nan

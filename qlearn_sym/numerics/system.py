@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from qlearn_sym.numerics.domain import Array
+from qlearn_sym.numerics.domain import Array, Range
 from qlearn_sym.numerics.quadrature import Rule
 
 
@@ -21,7 +21,7 @@ class System:
     close at the `easy` parameter values. `limit` gives the columns where the first parameter is 0.
     """
 
-    parameters: tuple[str, ...]
+    parameters: Mapping[str, Range]
     positive: tuple[bool, ...]
     columns: tuple[str, ...]
     signed: tuple[str, ...]

@@ -85,7 +85,7 @@ def symbol_in(name: str, interval: Range) -> sp.Symbol:
 
 def natural_range(symbol: sp.Symbol) -> Range:
     """The range of a parameter that was not declared."""
-    if symbol.is_positive or symbol.name == "alpha":
+    if symbol.is_positive:
         return Range(0, math.inf, "()")
     return Range(0) if symbol.is_nonnegative else Range()
 

@@ -7,7 +7,8 @@ from typing import Any
 
 import sympy as sp
 
-from qlearn_sym.errors import InputError
+from qlearn_sym.errors import InputError, suggestion
+from qlearn_sym.numerics.domain import Range
 from qlearn_sym.symbolic.coordinates import Coordinates
 from qlearn_sym.symbolic.loss import Proximal
 from qlearn_sym.symbolic.model import (
@@ -83,7 +84,15 @@ class ReplicaModel(Model):
             others = sorted(
                 found.keys() - set(map(str, self.order_parameters)), key=lambda n: (n != "alpha", n)
             )
-            declared = _declared({found[n]: natural_range(found[n]) for n in others}, "")
+            declared = _declared(
+                {
+                    found[n]: Range(0)
+                    if n == "alpha" and not found[n].is_positive
+                    else natural_range(found[n])
+                    for n in others
+                },
+                "",
+            )
         if not declared:
             raise InputError("the free energy has no parameter, such as alpha, to solve along")
         super().__init__(name, declared, notes)
@@ -96,7 +105,11 @@ class ReplicaModel(Model):
         }
         available = {**{s.name: s for s in self.order_parameters}, **self.observables}
         available.setdefault("free_energy", self.free_energy)
-        self.columns = {column: available[column] for column in columns or available}
+        chosen = [*(columns or available), *([] if unique else ["free_energy"])]
+        for column in chosen:
+            if column not in available:
+                raise InputError(f"there is no column {column!r}; {suggestion(column, available)}")
+        self.columns = {column: available[column] for column in chosen}
         for column in self.columns.keys() & set(map(str, self.parameters)):
             raise InputError(f"the observable {column} has the name of a parameter")
         self.signed = tuple(

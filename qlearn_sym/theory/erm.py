@@ -45,14 +45,14 @@ def free_energy(envelope: Callable[[Expr, Expr], Expr]) -> Expr:
 
 # The solver works with the student's length s outside the plane of the teacher and the clusters,
 # and starts from the ridge student.
-_s, _tilt = Symbol("solver s", positive=True), Symbol("solver delta", real=True)
-_SUBSTITUTION = {Q: _s**2 * (1 + _tilt**2) + R**2, d: _s * _tilt}
-_WEIGHTS = {_s: V / _s, R: V / R, _tilt: V / _s**2, V: V**2 / _s**2}
+_s = Symbol("solver s", positive=True)
+_SUBSTITUTION = {Q: _s**2 + R**2 + d**2}
+_WEIGHTS = {_s: V / _s, R: V / _s, d: V / _s, V: V**2 / _s**2}
 _length = alpha / (1 + alpha + 2 * lam)
 _START = {
     _s: _length / sqrt(alpha),
     R: _length,
-    _tilt: S.Zero,
+    d: S.Zero,
     V: 2 / (lam + alpha / 4 + sqrt((lam + alpha / 4) ** 2 + lam)),
 }
 

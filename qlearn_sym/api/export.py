@@ -1,0 +1,108 @@
+"""Writes a model or a formula as code that runs without this package."""
+
+import inspect
+import os
+import re
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import sympy as sp
+
+from qlearn_sym.api.accuracy import Accuracy, measured, sample_points
+from qlearn_sym.api.request import Solver, find_solver
+from qlearn_sym.codegen.c99 import c_source
+from qlearn_sym.codegen.standalone import standalone
+from qlearn_sym.errors import InputError, QlearnWarning
+from qlearn_sym.symbolic.model import ClosedForm, natural_range
+from qlearn_sym.symbolic.parse import as_expression
+from qlearn_sym.symbolic.rules import integrate_all
+
+NAME = re.compile(r"[A-Za-z]{3,}([-_ ][A-Za-z]{3,})*")
+
+
+@dataclass(frozen=True)
+class Export:
+    """The file that was written and, if a domain was given, its measured accuracy."""
+
+    path: Path
+    accuracy: Accuracy | None
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+    def __repr__(self) -> str:
+        return f"wrote {self.path}" + (f"\n{self.accuracy}" if self.accuracy else "")
+
+
+def export(
+    source: Any,
+    path: str | os.PathLike[str],
+    /,
+    *,
+    loss: Any = None,
+    domain: Mapping[Any, Any] | None = None,
+    points: int | None = None,
+) -> Export:
+    """Writes a model (a name or a ReplicaModel) or a formula (SymPy or text) to a .py or a .c file.
+
+    The Python module has `curve(**parameters)`; a formula's one column is "value". C is for closed forms.
+
+    `domain` maps each parameter to (low, high) or to a value. With it, the float64 code is compared
+    with mpmath at `points` places, and a QlearnWarning says where cancellation spoils it.
+    """
+    path = Path(path)
+    if path.suffix not in (".py", ".c"):
+        raise InputError(f"the file {str(path)!r} must end in .py or .c")
+    if (
+        not os.access(path if path.exists() else path.parent, os.W_OK)
+        or path.is_dir()
+        or not path.parent.is_dir()
+    ):
+        raise InputError(f"the file {str(path)!r} cannot be written")
+    solver = _solver(source, loss)
+    request = None if domain is None else sample_points(solver, domain, points)
+    if path.suffix == ".py":
+        text = standalone(
+            _generated_source(solver),
+            f"The model {solver.title}",
+            loss_has_parameters=bool(getattr(solver.module, "LOSS_PARAMETERS", ())),
+        )
+    elif isinstance(model := solver.symbolic(), ClosedForm):
+        text = c_source(solver.title, list(model.parameters), model.columns | model.stable)
+    else:
+        raise InputError(
+            f"C export is for closed forms, and {solver.title} needs a solver; export to a .py file instead"
+        )
+    path.write_text(text, encoding="utf-8")
+    accuracy = request and measured(request)
+    if accuracy and accuracy.spoiled:
+        warnings.warn(str(accuracy), QlearnWarning, stacklevel=2)
+    return Export(path, accuracy)
+
+
+def _solver(source: Any, loss: Any) -> Solver:
+    # Words and hyphens are a model's name, perhaps misspelt; anything else is mathematics.
+    if isinstance(source, sp.Basic) or (isinstance(source, str) and not NAME.fullmatch(source.strip())):
+        source = _as_model(source)
+    keywords = {} if loss is None else {"loss": loss}
+    solver = find_solver(source, keywords, need_values=False)
+    if keywords:
+        raise InputError(f"{solver.title} takes no loss; only erm does")
+    return solver
+
+
+def _as_model(formula: Any) -> ClosedForm:
+    expression = integrate_all(as_expression(formula, known=getattr(formula, "free_symbols", ())))
+    symbols = sorted(expression.free_symbols, key=str)
+    if not symbols:
+        raise InputError(f"{expression} is a constant; a formula to export needs a symbol")
+    real = {symbol: symbol if symbol.is_real else sp.Symbol(symbol.name, real=True) for symbol in symbols}
+    ranges = {symbol: natural_range(symbol) for symbol in real.values()}
+    return ClosedForm("formula", ranges, {"value": expression.xreplace(real)})
+
+
+def _generated_source(solver: Solver) -> str:
+    return getattr(solver.module, "SOURCE", None) or inspect.getsource(solver.module)

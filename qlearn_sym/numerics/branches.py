@@ -1,0 +1,99 @@
+"""Solves a system that may have several solutions at a point, and never returns just one of them unasked."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from qlearn_sym.numerics.domain import Array
+from qlearn_sym.numerics.saddle import NOT_CONFIRMED, confirmed, packed
+from qlearn_sym.numerics.search import axis_over, crossings, distinct, from_many_starts, paths_along
+from qlearn_sym.numerics.solution import Solution
+from qlearn_sym.numerics.system import System
+
+LINES_AT_ONCE = 100
+NONE_FOUND = "no solution was found inside the ranges of the order parameters"
+
+
+class Branches(NamedTuple):
+    """One row a solution: its point, and the number of its branch. Errors are NaN if it is unconfirmed."""
+
+    owners: Any
+    labels: Any
+    states: Array
+    values: Array
+    errors: Array
+
+
+def every_solution(system: System, points: Array) -> Branches:
+    """Points that differ only in the most varied parameter share their search."""
+    found = [(np.zeros(0, dtype=int), np.zeros(0, dtype=int), np.zeros((0, len(system.positive))))]
+    index = int(np.argmax([np.unique(column).size for column in points.T]))
+    lines, line_of = np.unique(
+        np.where(np.arange(points.shape[1]) == index, 0, points), axis=0, return_inverse=True
+    )
+    order = np.argsort(line_of.ravel(), kind="stable")
+    members = np.split(order, np.flatnonzero(np.diff(line_of.ravel()[order])) + 1)
+    for start in range(0, len(lines), LINES_AT_ONCE):
+        axis, part = axis_over(system, index, points[:, index]), slice(start, start + LINES_AT_ONCE)
+        positions = [axis.position(points[rows, index]) for rows in members[part]]
+        for rows, own, paths in zip(
+            members[part], positions, paths_along(axis, lines[part], positions), strict=True
+        ):
+            first_label = 0
+            for path in paths:
+                which, folds_passed, states = crossings(path, own)
+                found.append((rows[which], first_label + folds_passed, states))
+                first_label += int(path.folds.sum()) + 1
+    owners, labels, states = map(np.concatenate, zip(*found, strict=True))
+    missed = np.setdiff1d(np.arange(len(points)), owners)
+    which, more = from_many_starts(system, points[missed])
+    extra = labels.max(initial=-1) + 1 + np.arange(len(which)) - np.searchsorted(which, which)
+    owners, labels = np.concatenate([owners, missed[which]]), np.concatenate([labels, extra])
+    states, values, errors = confirmed(system, np.concatenate([states, more]), points[owners])
+    keep = distinct(system, owners, states)
+    keep = keep[np.lexsort((owners[keep], labels[keep]))]
+    return Branches(
+        owners[keep],
+        np.unique(labels[keep], return_inverse=True)[1],
+        states[keep],
+        values[keep],
+        errors[keep],
+    )
+
+
+def solve_every_branch(
+    system: System, parameters: Mapping[str, Array], branch: str | None = None
+) -> Solution:
+    """A point with several solutions fails, unless `branch` asks for the "highest" or "lowest" free energy."""
+    points = np.stack([parameters[name] for name in system.parameters], axis=1)
+    found = every_solution(system, points)
+    state = np.full((len(points), len(system.positive)), np.nan)
+    values, errors = np.full((2, len(points), len(system.columns)), np.nan)
+    energy = found.values[:, system.columns.index("free_energy")]
+    reasons = dict.fromkeys(range(len(points)), NONE_FOUND)
+    order = np.argsort(found.owners, kind="stable")
+    for rows in np.split(order, np.flatnonzero(np.diff(found.owners[order])) + 1) if order.size else ():
+        point = int(found.owners[rows[0]])
+        if np.isnan(found.errors[rows]).any():
+            which = f"one of {len(rows)} solutions fails (`branches` gives the rest): " * (len(rows) > 1)
+            reasons[point] = which + NOT_CONFIRMED.format(accuracy=system.accuracy)
+        elif len(rows) > 1 and branch is None:
+            listed = "; ".join(
+                ", ".join(f"{c} = {v:.6g}" for c, v in zip(system.columns, found.values[row], strict=True))
+                for row in rows
+            )
+            reasons[point] = (
+                f'there are {len(rows)} solutions ({listed}); `branches` lists them all, and branch="highest" or "lowest" picks by free energy'
+            )
+        else:
+            row = rows[np.argmin(energy[rows]) if branch == "lowest" else np.argmax(energy[rows])]
+            state[point], values[point], errors[point] = (
+                found.states[row],
+                found.values[row],
+                found.errors[row],
+            )
+            del reasons[point]
+    solution = packed(system, state, values, errors)
+    solution.failures.update(reasons)
+    return solution
