@@ -78,8 +78,10 @@ class Comparison(Result):
         curves = ax.lines[before[0] :]
         self.simulation.plot(column, x=x, ax=ax, label="_nolegend_")
         for line, points in zip(curves, ax.containers[before[1] :], strict=True):
-            for artist in points.get_children():
-                artist.set_color(line.get_color())
+            markers, caps, bars = points
+            bars[0].set_color(line.get_color())
+            for artist in (markers, *caps):
+                artist.set(color=line.get_color(), markeredgecolor=line.get_color())
         return ax
 
 

@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from qlearn_sym import __version__
 from qlearn_sym.api.curve import curve
 from qlearn_sym.api.request import Request, Solver, find_solver, parameter_name, resolve
 from qlearn_sym.errors import InputError, NoSolutionError, SolveError
@@ -63,7 +64,8 @@ class Plan:
         """With `refuse`, a point at which no trial gave a value raises."""
         request = self.request
         parameters = {name: values.reshape(request.shape) for name, values in request.points.items()}
-        record = archive.Record(self._settings(), parameters)
+        versions = {"qlearn_sym": __version__} | archive.library_versions()
+        record = archive.Record(self._settings(), parameters, versions)
         collect(self.experiment, self.setup, record, self.trials, execution)
         result = Simulation(record, list(range(self.trials)))
         for index in np.flatnonzero(result.status != "ok") if refuse else ():

@@ -12,8 +12,7 @@ from scipy.special import stdtrit
 from qlearn_sym.simulation.experiment import Array
 
 FALSE_ALARM = 1e-3
-# N times the bias allowed, in units of a column's scale and of its fluctuation √(N · variance).
-_PER_SCALE = 1.5
+# N times the bias allowed is a column's scale, plus this multiple of its fluctuation √(N · variance).
 _PER_FLUCTUATION = 3.0
 _ROUNDING = 1e-9
 
@@ -32,12 +31,12 @@ def logarithm(value: Array) -> Array:
 
 def overlap(value: Array) -> Array:
     """For a cosine, whose distance from 1 is what matters at large alpha."""
-    return np.abs(1 - value**2)
+    return 1.5 * np.abs(1 - value**2)
 
 
 def decaying(value: Array) -> Array:
     """For a quantity that falls exponentially, so that it is its rate that has the bias."""
-    return value * (1 + np.abs(np.log(value)))
+    return value * (1.5 + np.abs(np.log(value)))
 
 
 _LINEAR = {"R": magnitude, "Q": magnitude}
@@ -74,7 +73,7 @@ def tolerances(
     allowed = {}
     for name, scale in scales.items():
         value, error = np.where(np.isinf(theory[name]), 1.0, theory[name]), standard_errors[name]
-        bias = (_PER_SCALE * scale(value) + _PER_FLUCTUATION * error * np.sqrt(trials * n)) / n
+        bias = (scale(value) + _PER_FLUCTUATION * error * np.sqrt(trials * n)) / n
         allowed[name] = quantile * error + bias + _ROUNDING * np.abs(value)
     return allowed
 

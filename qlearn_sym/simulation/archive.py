@@ -9,7 +9,7 @@ import warnings
 import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from importlib.metadata import PackageNotFoundError, version
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
@@ -23,13 +23,9 @@ _SAVING_SHARE = 0.05
 
 
 def library_versions() -> dict[str, str]:
-    versions = {"python": platform.python_version()}
-    for name in ("qlearn_sym", "numpy", "scipy", "numba"):
-        try:
-            versions[name] = version(name)
-        except PackageNotFoundError:
-            versions[name] = "not installed"
-    return versions
+    return {"python": platform.python_version()} | {
+        name: version(name) for name in ("numpy", "scipy", "numba")
+    }
 
 
 @dataclass
@@ -42,8 +38,8 @@ class Record:
 
     settings: Mapping[str, str | int | float]
     parameters: Mapping[str, Array]
+    versions: Mapping[str, str]
     trials: dict[int, dict[str, Array]] = field(default_factory=dict)
-    versions: Mapping[str, str] = field(default_factory=library_versions)
 
     def columns(self, indices: list[int]) -> dict[str, Array]:
         """Each column with a row for each of these trials, and NaN where a trial has no value."""
@@ -80,7 +76,7 @@ def read(path: Path) -> Record:
                 int(index): {name: values[row] for name, values in columns.items()}
                 for row, index in enumerate(file["trials"])
             }
-            return Record(header["settings"], parameters, trials, header["versions"])
+            return Record(header["settings"], parameters, header["versions"], trials)
     except InputError:
         raise
     except OSError as error:
