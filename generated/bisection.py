@@ -90,6 +90,7 @@ def kernel(alpha: Any, tau: Any, x: Any, x_tau: Any, rule: Rule = RULES[2]) -> A
     ] = for_each(
         _kernel_average_1,
         [x5],
+        outputs=3,
         rule=rule,
     )
     x9 = 2*F1_c0

@@ -162,6 +162,7 @@ def kernel(alpha: Any, tau: Any, x: Any, x_tau: Any, rule: Rule = RULES[2]) -> A
     ] = for_each(
         _kernel_average_1,
         [x4, -x11*x6, x21],
+        outputs=10,
         rule=rule,
     )
     x31 = F1_c1/2
@@ -235,6 +236,7 @@ def newest(alpha: Any, x: Any, rule: Rule = RULES[2]) -> Any:
     ] = for_each(
         _newest_average_2,
         [x3*np.exp(x0), x3*np.sqrt(-1/x2)],
+        outputs=1,
         rule=rule,
     )
     return (

@@ -135,69 +135,7 @@ def _equations_average_1(c0: Any, c1: Any, c2: Any, c3: Any, rule: Rule) -> Any:
     )
 
 
-def _equations_average_2_integrands(t: Any, k0: Any, k1: Any, k2: Any, rule: Rule) -> Any:
-    """Integrands over the Gaussian variable t."""
-    m0_u, m0_slope, m0_curvature = LOSS.proximal(rule, k0, k1*t + k2)
-    x0 = m0_slope**2
-    x1 = m0_slope*t
-    return (
-        x0,
-        x1,
-        m0_slope,
-        m0_curvature*x0,
-        m0_curvature*x1,
-        m0_curvature*m0_slope,
-        m0_curvature*t**2,
-        m0_curvature,
-        m0_curvature*t,
-    )
-
-
-@vectorised
-def _equations_average_2(c0: Any, c1: Any, c2: Any, c3: Any, rule: Rule) -> Any:
-    """F_c0, F_c1, F_c2, F_c3, F_c0_c0, F_c0_c1, F_c0_c2, F_c0_c3, F_c1_c1, F_c1_c2, F_c1_c3, F_c2_c2,
-    F_c2_c3, F_c3_c3, where F = Average(Envelope(c0, c1*y + c2*t + c3), y, t).
-    """
-    x0 = c1**2
-    x1 = c2**2
-    x2 = x0 + x1
-    x3 = np.sqrt(x2)
-    x4 = 1/x3
-    [m0, m1, m2, m3, m4, m5, m6, m7, m8] = gaussian_average(
-        _equations_average_2_integrands,
-        [c0, x3, c3],
-        [
-            LOSS.edges(x3, c3, rule, c0),
-        ],
-        rule,
-        checked=3,
-    )
-    x5 = m1*x4
-    x6 = m4*x4
-    x7 = 1/x2
-    x8 = m6*x7
-    x9 = m7*x7
-    x10 = c1*c2
-    x11 = m8*x4
-    return (
-        -m0/2,
-        c1*x5,
-        c2*x5,
-        m2,
-        m3,
-        -c1*x6,
-        -c2*x6,
-        -m5,
-        x0*x8 + x1*x9,
-        x10*x8 - x10*x9,
-        c1*x11,
-        x0*x9 + x1*x8,
-        c2*x11,
-        m7,
-    )
-
-
-def _equations_average_3_integrands(t: Any, k0: Any, k1: Any, k2: Any, k3: Any, k4: Any, rule: Rule) -> Any:
+def _equations_average_2_integrands(t: Any, k0: Any, k1: Any, k2: Any, k3: Any, k4: Any, rule: Rule) -> Any:
     """Integrands over the Gaussian variable t."""
     x0 = k0*t + k1
     x1 = H(x0)
@@ -227,7 +165,7 @@ def _equations_average_3_integrands(t: Any, k0: Any, k1: Any, k2: Any, k3: Any, 
 
 
 @vectorised
-def _equations_average_3(c0: Any, c1: Any, c2: Any, c3: Any, c4: Any, rule: Rule) -> Any:
+def _equations_average_2(c0: Any, c1: Any, c2: Any, c3: Any, c4: Any, rule: Rule) -> Any:
     """F_c0, F_c1, F_c2, F_c3, F_c0_c0, F_c0_c1, F_c0_c2, F_c0_c3, F_c1_c1, F_c1_c2, F_c1_c3, F_c2_c2,
     F_c2_c3, F_c3_c3, where F = Average(Envelope(c0, c1*y + c2*t + c3)*Heaviside(c4 + y), y, t).
     """
@@ -242,7 +180,7 @@ def _equations_average_3(c0: Any, c1: Any, c2: Any, c3: Any, c4: Any, rule: Rule
     x2 = -x1
     x8 = -x6*x7
     [m0, m1, m2, m3, m4, m5, m6, m7, m8, m9, m10, m11, m12] = gaussian_average(
-        _equations_average_3_integrands,
+        _equations_average_2_integrands,
         [x2, x8, c0, x6, c3],
         [
             LOSS.edges(x6, c3, rule, c0),
@@ -280,230 +218,136 @@ def _equations_average_3(c0: Any, c1: Any, c2: Any, c3: Any, c4: Any, rule: Rule
     )
 
 
-def _equations_average_4_integrands(t: Any, k0: Any, k1: Any, k2: Any, k3: Any, k4: Any, rule: Rule) -> Any:
-    """Integrands over the Gaussian variable t."""
-    x0 = k0*t + k1
-    x1 = H(x0)
-    m0_u, m0_slope, m0_curvature = LOSS.proximal(rule, k2, k3*t + k4)
-    x2 = m0_slope**2*x1
-    x3 = m0_slope*x1
-    x4 = t*x3
-    x5 = phi(x0)
-    x6 = m0_slope*x5
-    x7 = m0_curvature*x1
-    x8 = m0_curvature*x5
-    return (
-        x2,
-        x4,
-        x6,
-        x3,
-        m0_curvature*x2,
-        m0_curvature*x4,
-        m0_curvature*x6,
-        m0_curvature*x3,
-        x7,
-        t**2*x7,
-        t*x8,
-        x8,
-        t*x7,
-    )
-
-
-@vectorised
-def _equations_average_4(c0: Any, c1: Any, c2: Any, c3: Any, c4: Any, rule: Rule) -> Any:
-    """F_c0, F_c1, F_c2, F_c3, F_c0_c0, F_c0_c1, F_c0_c2, F_c0_c3, F_c1_c1, F_c1_c2, F_c1_c3, F_c2_c2,
-    F_c2_c3, F_c3_c3, where F = Average(Envelope(c0, c1*y + c2*t + c3)*Heaviside(c4 + y), y, t).
-    """
-    x0 = 1/np.abs(c2)
-    x3 = c1**2
-    x4 = c2**2
-    x5 = x3 + x4
-    x6 = np.sqrt(x5)
-    x9 = 1/x6
-    x1 = c1*x0
-    x2 = -x1
-    x7 = c4*x0
-    x8 = -x6*x7
-    [m0, m1, m2, m3, m4, m5, m6, m7, m8, m9, m10, m11, m12] = gaussian_average(
-        _equations_average_4_integrands,
-        [x2, x8, c0, x6, c3],
-        [
-            LOSS.edges(x6, c3, rule, c0),
-            layer_edges("gaussian", x2, x8, rule),
-        ],
-        rule,
-        checked=4,
-    )
-    x10 = m2*x9
-    x11 = x0*x4
-    x12 = c2*x1
-    x13 = m5*x9
-    x14 = x11*x9
-    x15 = x12*x9
-    x16 = 1/x5
-    x17 = m9*x16
-    x18 = m8*x16
-    x19 = m10*x16
-    x20 = x1*x19
-    x21 = m11*x7*x9
-    x22 = c1*c2
-    x23 = m11*x15
-    return (
-        -m0/2,
-        c1*m1*x9 + x10*x11,
-        c2*m1*x9 - x10*x12,
-        m3,
-        m4,
-        -c1*x13 - m6*x14,
-        m6*x15 - c2*x13,
-        -m7,
-        x17*x3 + x18*x4 + x20*x4 - x21*x4,
-        (c2**2*c2)*x0*x19 + c4*x23 + x17*x22 - x18*x22,
-        c1*m12*x9 + m11*x14,
-        m8*x16*x3 + m9*x16*x4 - x20*(x3 + 2*x4) - x21*x3,
-        c2*m12*x9 - x23,
-        m8,
-    )
-
-
 @vectorised
 def equations(solver_s: Any, R: Any, d: Any, V: Any, alpha: Any, rho: Any, eta: Any, lam: Any, flip: Any, rule: Rule = RULES[2]) -> Any:
     """The residuals, then their Jacobian by rows. Here Q = R**2 + d**2 + solver s**2."""
-    x0 = d**2
     x4 = eta*rho
     x5 = rho*np.sqrt(1 - eta**2)
-    x9 = V*lam
+    x8 = V*lam
+    x0 = d**2
     x1 = solver_s**2
     x2 = x0 + x1
     x3 = np.sqrt(x2)
-    x10 = 1/x3
+    x9 = 1/x3
     x6 = R*x4 + d*x5
+    x7 = -x6
     [
-        [F1_c0, F1_c1, F1_c2, F1_c3, F1_c0_c0, F1_c0_c1, F1_c0_c2, F1_c0_c3, F1_c1_c1, F1_c1_c2, F1_c1_c3, F1_c2_c2, F1_c2_c3, F1_c3_c3],
+        [F1_at0_c0, F1_at0_c1, F1_at0_c2, F1_at0_c3, F1_at0_c0_c0, F1_at0_c0_c1, F1_at0_c0_c2, F1_at0_c0_c3, F1_at0_c1_c1, F1_at0_c1_c2, F1_at0_c1_c3, F1_at0_c2_c2, F1_at0_c2_c3, F1_at0_c3_c3],
+        [F1_at1_c0, F1_at1_c1, F1_at1_c2, F1_at1_c3, F1_at1_c0_c0, F1_at1_c0_c1, F1_at1_c0_c2, F1_at1_c0_c3, F1_at1_c1_c1, F1_at1_c1_c2, F1_at1_c1_c3, F1_at1_c2_c2, F1_at1_c2_c3, F1_at1_c3_c3],
     ] = for_each(
         _equations_average_1,
         [V, R, x3, x6],
+        [V, R, x3, x7],
+        outputs=14,
         rule=rule,
         where=(flip != 0),
     )
-    x11 = F1_c2*x10
-    x12 = flip*x11
-    x7 = -x3
-    x8 = -x6
+    x10 = F1_at0_c2*x9
+    x11 = flip*x10
+    x12 = F1_at1_c2*x9
+    x13 = flip*x12
+    x14 = 1 - 2*flip
     [
-        [F2_c0, F2_c1, F2_c2, F2_c3, F2_c0_c0, F2_c0_c1, F2_c0_c2, F2_c0_c3, F2_c1_c1, F2_c1_c2, F2_c1_c3, F2_c2_c2, F2_c2_c3, F2_c3_c3],
+        [F2_at0_c0, F2_at0_c1, F2_at0_c2, F2_at0_c3, F2_at0_c0_c0, F2_at0_c0_c1, F2_at0_c0_c2, F2_at0_c0_c3, F2_at0_c1_c1, F2_at0_c1_c2, F2_at0_c1_c3, F2_at0_c2_c2, F2_at0_c2_c3, F2_at0_c3_c3],
+        [F2_at1_c0, F2_at1_c1, F2_at1_c2, F2_at1_c3, F2_at1_c0_c0, F2_at1_c0_c1, F2_at1_c0_c2, F2_at1_c0_c3, F2_at1_c1_c1, F2_at1_c1_c2, F2_at1_c1_c3, F2_at1_c2_c2, F2_at1_c2_c3, F2_at1_c3_c3],
     ] = for_each(
         _equations_average_2,
-        [V, -R, x7, x8],
-        rule=rule,
-        where=(flip != 0),
-    )
-    x13 = F2_c2*x10
-    x14 = flip*x13
-    x15 = 1 - 2*flip
-    [
-        [F3_c0, F3_c1, F3_c2, F3_c3, F3_c0_c0, F3_c0_c1, F3_c0_c2, F3_c0_c3, F3_c1_c1, F3_c1_c2, F3_c1_c3, F3_c2_c2, F3_c2_c3, F3_c3_c3],
-    ] = for_each(
-        _equations_average_3,
         [V, R, x3, x6, x4],
+        [V, R, x3, x7, -x4],
+        outputs=14,
         rule=rule,
     )
-    x16 = F3_c2*x10
-    x17 = x15*x16
-    [
-        [F4_c0, F4_c1, F4_c2, F4_c3, F4_c0_c0, F4_c0_c1, F4_c0_c2, F4_c0_c3, F4_c1_c1, F4_c1_c2, F4_c1_c3, F4_c2_c2, F4_c2_c3, F4_c3_c3],
-    ] = for_each(
-        _equations_average_4,
-        [V, R, x7, x8, -x4],
-        rule=rule,
-    )
-    x18 = F4_c2*x10
-    x19 = x15*x18
-    x20 = solver_s*x12 + solver_s*x17 - solver_s*x14 - solver_s*x19
-    x21 = 1/solver_s
-    x22 = alpha*x21
-    x23 = x20*x22
-    x24 = x21*x9
-    x25 = flip*(F1_c1 + F1_c3*x4) + flip*(-F2_c1 - F2_c3*x4) + x15*(F3_c1 + F3_c3*x4) + x15*(F4_c1 - F4_c3*x4)
-    x26 = x22*x25
-    x27 = flip*(F1_c3*x5 + d*x11) + flip*(-F2_c3*x5 - d*x13) + x15*(F3_c3*x5 + d*x16) + x15*(-F4_c3*x5 - d*x18)
-    x28 = x22*x27
-    x29 = F1_c0*flip + F2_c0*flip + F3_c0*x15 + F4_c0*x15
-    x30 = V**2
-    x31 = 1/x1
-    x32 = alpha*x31
-    x33 = x30*x32
-    x34 = V*x32
-    x35 = flip*x1
-    x36 = 1/x2
-    x37 = F1_c2_c2*x36
-    x38 = 1/(np.sqrt(x2)*x2)
-    x39 = x35*x38
-    x40 = F2_c2_c2*x36
-    x41 = x1*x15
-    x42 = F3_c2_c2*x36
-    x43 = x38*x41
-    x44 = F4_c2_c2*x36
-    x45 = V*x22
-    x46 = F1_c2_c3*x4
-    x47 = F1_c1_c2 + x46
-    x48 = solver_s*x10
-    x49 = flip*x48
-    x50 = F2_c2_c3*x4
-    x51 = -F2_c1_c2 - x50
-    x52 = F3_c2_c3*x4
-    x53 = F3_c1_c2 + x52
-    x54 = x15*x48
-    x55 = F4_c1_c2 - F4_c2_c3*x4
-    x56 = d*solver_s
-    x57 = x38*x56
-    x58 = F1_c2*x57
-    x59 = F3_c2*x57
-    x60 = d*x10
-    x61 = F1_c2_c3*x5
-    x62 = F1_c2_c2*x60 + x61
-    x63 = F2_c2_c3*x5
-    x64 = -F2_c2_c2*x60 - x63
-    x65 = F3_c2_c3*x5
-    x66 = F3_c2_c2*x60 + x65
-    x67 = F4_c2_c3*x5
-    x68 = -F4_c2_c2*x60 - x67
-    x69 = F1_c0_c2*x49 + F3_c0_c2*x54 - F2_c0_c2*x49 - F4_c0_c2*x54
-    x70 = x31*x9
-    x71 = F1_c1_c3 + F1_c3_c3*x4
-    x72 = -F2_c1_c3 - F2_c3_c3*x4
-    x73 = F3_c1_c3 + F3_c3_c3*x4
-    x74 = F4_c1_c3 - F4_c3_c3*x4
-    x75 = F1_c2_c3*x60 + F1_c3_c3*x5
-    x76 = -F2_c2_c3*x60 - F2_c3_c3*x5
-    x77 = F3_c2_c3*x60 + F3_c3_c3*x5
-    x78 = -F4_c2_c3*x60 - F4_c3_c3*x5
-    x79 = lam*x21
-    x80 = flip*(F1_c0_c1 + F1_c0_c3*x4) + flip*(-F2_c0_c1 - F2_c0_c3*x4) + x15*(F3_c0_c1 + F3_c0_c3*x4) + x15*(F4_c0_c1 - F4_c0_c3*x4)
-    x81 = x0*x38
-    x82 = flip*(F1_c0_c2*x60 + F1_c0_c3*x5) + flip*(-F2_c0_c2*x60 - F2_c0_c3*x5) + x15*(F3_c0_c2*x60 + F3_c0_c3*x5) + x15*(-F4_c0_c2*x60 - F4_c0_c3*x5)
-    x83 = 2*x29
+    x15 = F2_at0_c2*x9
+    x16 = x14*x15
+    x17 = F2_at1_c2*x9
+    x18 = x14*x17
+    x19 = solver_s*x11 + solver_s*x13 + solver_s*x16 + solver_s*x18
+    x20 = 1/solver_s
+    x21 = alpha*x20
+    x22 = x19*x21
+    x23 = x20*x8
+    x24 = flip*(F1_at0_c1 + F1_at0_c3*x4) + flip*(F1_at1_c1 - F1_at1_c3*x4) + x14*(F2_at0_c1 + F2_at0_c3*x4) + x14*(F2_at1_c1 - F2_at1_c3*x4)
+    x25 = x21*x24
+    x26 = flip*(F1_at0_c3*x5 + d*x10) + flip*(d*x12 - F1_at1_c3*x5) + x14*(F2_at0_c3*x5 + d*x15) + x14*(d*x17 - F2_at1_c3*x5)
+    x27 = x21*x26
+    x28 = F1_at0_c0*flip + F1_at1_c0*flip + F2_at0_c0*x14 + F2_at1_c0*x14
+    x29 = V**2
+    x30 = 1/x1
+    x31 = alpha*x30
+    x32 = x29*x31
+    x33 = V*x31
+    x34 = 1/x2
+    x35 = x1*x34
+    x36 = flip*x35
+    x37 = 1/(np.sqrt(x2)*x2)
+    x38 = x1*x37
+    x39 = flip*x38
+    x40 = x14*x35
+    x41 = x14*x38
+    x42 = V*x21
+    x43 = F1_at0_c2_c3*x4
+    x44 = F1_at0_c1_c2 + x43
+    x45 = solver_s*x9
+    x46 = flip*x45
+    x47 = F1_at1_c2_c3*x4
+    x48 = F1_at1_c1_c2 - x47
+    x49 = F2_at0_c2_c3*x4
+    x50 = F2_at0_c1_c2 + x49
+    x51 = x14*x45
+    x52 = F2_at1_c2_c3*x4
+    x53 = F2_at1_c1_c2 - x52
+    x54 = d*solver_s
+    x55 = x37*x54
+    x56 = F1_at0_c2*x55
+    x57 = F1_at1_c2*x55
+    x58 = F2_at0_c2*x55
+    x59 = F2_at1_c2*x55
+    x60 = d*x9
+    x61 = F1_at0_c2_c3*x5
+    x62 = F1_at0_c2_c2*x60 + x61
+    x63 = F1_at1_c2_c3*x5
+    x64 = F1_at1_c2_c2*x60 - x63
+    x65 = F2_at0_c2_c3*x5
+    x66 = F2_at0_c2_c2*x60 + x65
+    x67 = F2_at1_c2_c3*x5
+    x68 = F2_at1_c2_c2*x60 - x67
+    x69 = F1_at0_c0_c2*x46 + F1_at1_c0_c2*x46 + F2_at0_c0_c2*x51 + F2_at1_c0_c2*x51
+    x70 = x30*x8
+    x71 = F1_at0_c1_c3 + F1_at0_c3_c3*x4
+    x72 = F1_at1_c1_c3 - F1_at1_c3_c3*x4
+    x73 = F2_at0_c1_c3 + F2_at0_c3_c3*x4
+    x74 = F2_at1_c1_c3 - F2_at1_c3_c3*x4
+    x75 = F1_at0_c2_c3*x60 + F1_at0_c3_c3*x5
+    x76 = F1_at1_c2_c3*x60 - F1_at1_c3_c3*x5
+    x77 = F2_at0_c2_c3*x60 + F2_at0_c3_c3*x5
+    x78 = F2_at1_c2_c3*x60 - F2_at1_c3_c3*x5
+    x79 = lam*x20
+    x80 = flip*(F1_at0_c0_c1 + F1_at0_c0_c3*x4) + flip*(F1_at1_c0_c1 - F1_at1_c0_c3*x4) + x14*(F2_at0_c0_c1 + F2_at0_c0_c3*x4) + x14*(F2_at1_c0_c1 - F2_at1_c0_c3*x4)
+    x81 = x34*x54
+    x82 = x0*x37
+    x83 = flip*(F1_at0_c0_c2*x60 + F1_at0_c0_c3*x5) + flip*(F1_at1_c0_c2*x60 - F1_at1_c0_c3*x5) + x14*(F2_at0_c0_c2*x60 + F2_at0_c0_c3*x5) + x14*(F2_at1_c0_c2*x60 - F2_at1_c0_c3*x5)
+    x84 = 2*x28
     return (
-        V*x23 + x9 - 1,
-        R*x24 + V*x26,
-        V*x28 + d*x24,
-        x29*x33 + 1/2,
-        x45*(F2_c2*x39 + F4_c2*x43 + x12 + x17 + x35*x37 + x35*x40 + x41*x42 + x41*x44 - F1_c2*x39 - F3_c2*x43 - x14 - x19) - x20*x34,
-        x45*(x47*x49 + x53*x54 - x49*x51 - x54*x55),
-        x45*(F2_c2*d*flip*solver_s*x38 + F4_c2*d*solver_s*x15*x38 + flip*solver_s*x10*x62 + solver_s*x10*x15*x66 - flip*x58 - x15*x59 - x49*x64 - x54*x68),
-        lam + x23 + x45*x69,
-        V*alpha*x21*(flip*(F1_c1_c2*x48 + x46*x48) + flip*(F2_c1_c2*x48 + x48*x50) + x15*(F3_c1_c2*x48 + x48*x52) + x15*(F4_c2_c3*eta*rho*solver_s*x10 - F4_c1_c2*x48)) - R*x70 - x25*x34,
-        x24 + x45*(flip*(F1_c1_c1 + F1_c1_c3*x4 + x4*x71) + flip*(F2_c1_c1 + F2_c1_c3*x4 - x4*x72) + x15*(F3_c1_c1 + F3_c1_c3*x4 + x4*x73) + x15*(F4_c1_c1 - F4_c1_c3*x4 - x4*x74)),
-        x45*(flip*(F1_c1_c2*x60 + F1_c1_c3*x5 + x4*x75) + flip*(F2_c1_c2*x60 + F2_c1_c3*x5 - x4*x76) + x15*(F3_c1_c2*x60 + F3_c1_c3*x5 + x4*x77) + x15*(-F4_c1_c2*x60 - F4_c1_c3*x5 - x4*x78)),
-        R*x79 + x26 + x45*x80,
-        V*alpha*x21*(flip*(F2_c2*x57 + x40*x56 + x48*x63) + flip*(x37*x56 + x48*x61 - x58) + x15*(F4_c2*x57 + x44*x56 + x48*x67) + x15*(x42*x56 + x48*x65 - x59)) - d*x70 - x27*x34,
-        x45*(flip*(x47*x60 + x5*x71) + flip*(-x5*x72 - x51*x60) + x15*(x5*x73 + x53*x60) + x15*(-x5*x74 - x55*x60)),
-        x24 + x45*(flip*(x11 + x5*x75 + x60*x62 - F1_c2*x81) + flip*(F2_c2*x0*x38 - x13 - x5*x76 - x60*x64) + x15*(x16 + x5*x77 + x60*x66 - F3_c2*x81) + x15*(F4_c2*x0*x38 - x18 - x5*x78 - x60*x68)),
-        d*x79 + x28 + x45*x82,
-        x33*x69 - alpha*x30*x83/(solver_s**2*solver_s),
-        x33*x80,
-        x33*x82,
-        x33*(F1_c0_c0*flip + F2_c0_c0*flip + F3_c0_c0*x15 + F4_c0_c0*x15) + x34*x83,
+        V*x22 + x8 - 1,
+        R*x23 + V*x25,
+        V*x27 + d*x23,
+        x28*x32 + 1/2,
+        x42*(F1_at0_c2_c2*x36 + F1_at1_c2_c2*x36 + F2_at0_c2_c2*x40 + F2_at1_c2_c2*x40 + x11 + x13 + x16 + x18 - F1_at0_c2*x39 - F1_at1_c2*x39 - F2_at0_c2*x41 - F2_at1_c2*x41) - x19*x33,
+        x42*(x44*x46 + x46*x48 + x50*x51 + x51*x53),
+        x42*(flip*solver_s*x62*x9 + flip*solver_s*x64*x9 + solver_s*x14*x66*x9 + solver_s*x14*x68*x9 - flip*x56 - flip*x57 - x14*x58 - x14*x59),
+        lam + x22 + x42*x69,
+        V*alpha*x20*(flip*(F1_at0_c1_c2*x45 + x43*x45) + flip*(F1_at1_c1_c2*x45 - x45*x47) + x14*(F2_at0_c1_c2*x45 + x45*x49) + x14*(F2_at1_c1_c2*x45 - x45*x52)) - R*x70 - x24*x33,
+        x23 + x42*(flip*(F1_at0_c1_c1 + F1_at0_c1_c3*x4 + x4*x71) + flip*(F1_at1_c1_c1 - F1_at1_c1_c3*x4 - x4*x72) + x14*(F2_at0_c1_c1 + F2_at0_c1_c3*x4 + x4*x73) + x14*(F2_at1_c1_c1 - F2_at1_c1_c3*x4 - x4*x74)),
+        x42*(flip*(F1_at0_c1_c2*x60 + F1_at0_c1_c3*x5 + x4*x75) + flip*(F1_at1_c1_c2*d*x9 - F1_at1_c1_c3*x5 - x4*x76) + x14*(F2_at0_c1_c2*x60 + F2_at0_c1_c3*x5 + x4*x77) + x14*(F2_at1_c1_c2*d*x9 - F2_at1_c1_c3*x5 - x4*x78)),
+        R*x79 + x25 + x42*x80,
+        V*alpha*x20*(flip*(F1_at0_c2_c2*x81 + x45*x61 - x56) + flip*(F1_at1_c2_c2*d*solver_s*x34 - x45*x63 - x57) + x14*(F2_at0_c2_c2*x81 + x45*x65 - x58) + x14*(F2_at1_c2_c2*d*solver_s*x34 - x45*x67 - x59)) - d*x70 - x26*x33,
+        x42*(flip*(x44*x60 + x5*x71) + flip*(x48*x60 - x5*x72) + x14*(x5*x73 + x50*x60) + x14*(x53*x60 - x5*x74)),
+        x23 + x42*(flip*(x10 + x5*x75 + x60*x62 - F1_at0_c2*x82) + flip*(F1_at1_c2*x9 + d*x64*x9 - F1_at1_c2*x82 - x5*x76) + x14*(x15 + x5*x77 + x60*x66 - F2_at0_c2*x82) + x14*(F2_at1_c2*x9 + d*x68*x9 - F2_at1_c2*x82 - x5*x78)),
+        d*x79 + x27 + x42*x83,
+        x32*x69 - alpha*x29*x84/(solver_s**2*solver_s),
+        x32*x80,
+        x32*x83,
+        x32*(F1_at0_c0_c0*flip + F1_at1_c0_c0*flip + F2_at0_c0_c0*x14 + F2_at1_c0_c0*x14) + x33*x84,
     )
 
 

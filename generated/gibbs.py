@@ -123,6 +123,7 @@ def equations(a: Any, B: Any, delta: Any, alpha: Any, rho: Any, eta: Any, stabil
         _equations_average_1,
         [x1, x2, x6, stability*x9 + x11],
         [x0, x2, x6, stability*x9 - x11],
+        outputs=9,
         rule=rule,
     )
     x15 = F1_at0_c2*x14
@@ -260,6 +261,7 @@ def observables(a: Any, B: Any, delta: Any, alpha: Any, rho: Any, eta: Any, stab
         _observables_average_1,
         [-x0, x1, x5, stability*x8 + x10],
         [x0, x1, x5, stability*x8 - x10],
+        outputs=1,
         rule=rule,
     )
     return (

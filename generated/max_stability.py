@@ -125,6 +125,7 @@ def equations(K: Any, a: Any, B: Any, delta: Any, alpha: Any, rho: Any, eta: Any
         _equations_average_1,
         [-x0, x1, x5, K + x8],
         [x0, x1, x5, K - x8],
+        outputs=9,
         rule=rule,
     )
     x9 = F1_at0_c3/2

@@ -121,6 +121,7 @@ def equations(a: Any, B: Any, delta: Any, alpha: Any, rho: Any, eta: Any, rule: 
         _equations_average_1,
         [-x0, x1, x5, x8],
         [x0, x1, x5, -x8],
+        outputs=9,
         rule=rule,
     )
     x14 = F1_at0_c2*x13

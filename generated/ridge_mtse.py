@@ -123,6 +123,7 @@ def kernel(alpha: Any, tau: Any, a2: Any, x: Any, a2_tau: Any, x_tau: Any, rule:
     ] = for_each(
         _kernel_average_1,
         [-x7, x8],
+        outputs=6,
         rule=rule,
     )
     x11 = 2*F1_c0
@@ -192,6 +193,7 @@ def newest(alpha: Any, a2: Any, x: Any, rule: Rule = RULES[2]) -> Any:
     ] = for_each(
         _newest_average_1,
         [-x0*np.sqrt(x1)/np.sqrt(x0**2 + x1), np.sqrt(a2)],
+        outputs=1,
         rule=rule,
     )
     return (

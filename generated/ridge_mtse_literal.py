@@ -93,6 +93,7 @@ def kernel(alpha: Any, tau: Any, x: Any, x_tau: Any, rule: Rule = RULES[2]) -> A
     ] = for_each(
         _kernel_average_1,
         [x6],
+        outputs=3,
         rule=rule,
     )
     x10 = 2*F1_c0
@@ -142,6 +143,7 @@ def newest(alpha: Any, x: Any, rule: Rule = RULES[2]) -> Any:
     ] = for_each(
         _newest_average_1,
         [np.sqrt(-np.expm1(-x))],
+        outputs=1,
         rule=rule,
     )
     return (

@@ -11,7 +11,7 @@ import sympy as sp
 
 from qlearn_sym.codegen.slots import Slots
 from qlearn_sym.symbolic.average import Average, outermost_averages
-from qlearn_sym.symbolic.linear import linear_parts
+from qlearn_sym.symbolic.linear import fields
 from qlearn_sym.symbolic.rules import flattened, integrate_all
 from qlearn_sym.symbolic.stable import stabilised
 from qlearn_sym.symbolic.stationarity import jacobian
@@ -86,10 +86,12 @@ class Lowering:
 
 
 def _facing_right(piece: sp.Expr, variables: tuple[sp.Symbol, ...]) -> sp.Expr:
-    """Mirrors a variable whose step is Θ(−y − c), so that both sides of a kink share one template."""
-    for step in sp.ordered(f for f in sp.Mul.make_args(piece) if isinstance(f, sp.Heaviside)):
-        slopes, _ = linear_parts(step.args[0], variables)
-        present = [(v, slope) for v, slope in zip(variables, slopes, strict=True) if slope != 0]
-        if len(present) == 1 and present[0][1].is_negative:
-            return piece.subs(present[0][0], -present[0][0])
-    return piece
+    """Mirrors each variable whose first slope is negative, so that both sides of a kink share one template."""
+    factors = sorted(sp.ordered(sp.Mul.make_args(piece)), key=lambda f: not isinstance(f, sp.Heaviside))
+    forms = [form for factor in factors for form in fields(factor, variables)]
+    mirrored = {}
+    for variable in variables:
+        slope = next((form.diff(variable) for form in forms if variable in form.free_symbols), sp.S.Zero)
+        if slope.could_extract_minus_sign():
+            mirrored[variable] = -variable
+    return piece.xreplace(mirrored)

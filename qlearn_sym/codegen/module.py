@@ -107,8 +107,9 @@ class Module:
                 f"    [{', '.join(inputs[i * count : (i + 1) * count])}],\n" for i in range(len(places))
             )
             where = " & ".join(f"({guard} != 0)" for guard in inputs[len(places) * count :])
-            return f"[\n{left}] = for_each(\n    {helper},\n{right}    rule=rule,\n" + (
-                f"    where={where},\n)" if where else ")"
+            return (
+                f"[\n{left}] = for_each(\n    {helper},\n{right}    outputs={len(orders)},\n    rule=rule,\n"
+                + (f"    where={where},\n)" if where else ")")
             )
 
         named = {c: targets[places.index(sp.Tuple(*c.args))][orders.index(c.orders)] for c in calls}

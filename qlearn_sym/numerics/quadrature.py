@@ -16,6 +16,10 @@ NODES_AT_ONCE = 12_000
 MOST_PANELS = 300
 MOST_SPLITS = 16
 
+# glibc hands freed memory back to the system until it has seen a block this large come and go.
+# Without that, fetching fresh pages for temporaries takes half the time of a solve.
+np.empty(2_000_000)
+
 # Where panels end around a layer, in units of its width.
 LAYER_EDGES = {
     "gaussian": np.array([-8.2, -3.2, 0, 3.2, 8.2]),
