@@ -99,11 +99,10 @@ def _kernel_average_1(c0: Any, c1: Any, c2: Any, rule: Rule) -> Any:
         [c0, c1, c2, x3, x0, -x4*x5/2],
         [
             layer_edges("gaussian", c0, 0, rule),
-            layer_edges("exponential", c1, 0, rule),
-            layer_edges("gaussian", x3, 0, rule),
             layer_edges("gaussian", c1, 0, rule),
+            layer_edges("gaussian", x3, 0, rule),
             layer_edges("gaussian", x0, 0, rule),
-            layer_edges("exponential", np.abs(c1)*np.abs(c2), 0, rule),
+            layer_edges("gaussian", np.abs(c1)*np.abs(c2), 0, rule),
         ],
         rule,
         checked=5,
@@ -214,7 +213,6 @@ def _newest_average_2(c0: Any, c1: Any, rule: Rule) -> Any:
         [c0, c1],
         [
             layer_edges("gaussian", c0, 0, rule),
-            layer_edges("exponential", c0, 0, rule),
         ],
         rule,
         checked=1,

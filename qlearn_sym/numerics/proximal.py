@@ -75,23 +75,19 @@ class ConvexLoss:
         last = np.full(u.shape, np.inf)
         for _ in range(MOST_PROXIMAL_STEPS):
             slope, curvature = self.derivatives(u, *values)
-            excess = u - centre + width * slope
-            give = 1 + width * curvature
+            pull, give, scale = centre - u, 1 + width * curvature, 1 + np.abs(u)
+            excess = width * slope - pull
             step = excess / give
             size = np.abs(step)
-            scale = 1 + np.abs(u)
-            done = size <= tolerance * scale * (
-                np.abs(excess) <= 1e-3 * np.abs(u - centre) + 1e-15 * scale * give
-            )
-            done |= ~(high - low > 4e-16 * scale) | np.isnan(centre + width)
-            if (finished := np.count_nonzero(done)) == done.size or finished > done.size // 3:
+            # A short step proves nothing where ℓ″ is huge, so the two forces must also balance.
+            done = (size <= tolerance * scale) & (np.abs(excess) <= 1e-3 * np.abs(pull) + 1e-15 * scale)
+            done |= ~(high - low > 4e-16 * scale) | np.isnan(pull + width)
+            if (finished := np.count_nonzero(done)) > done.size // 3 or not done.size:
                 # This blend of ℓ′(u) and (z − u)/V is right to second order in the step.
-                blend = slope / give + (centre - u) / (width + 1 / np.asarray(curvature, dtype=np.float64))
-                result[:, index] = (
-                    u - np.nan_to_num(step),
-                    blend,
-                    np.broadcast_to((1 - 1 / give) / width, u.shape),
-                )
+                response = 1 / (width + 1 / np.asarray(curvature, dtype=np.float64))
+                near = size <= tolerance * scale
+                force = np.where(near, slope / give + pull * response, pull / width)
+                result[:, index] = np.where(near, u - step, u), force, response
                 if finished == done.size:
                     return
                 keep = np.flatnonzero(~done)
@@ -100,9 +96,10 @@ class ConvexLoss:
                     for row in (index, u, low, high, width, centre, excess, step, size, last, done, *values)
                 )
             # The left side rises at least as fast as u, so the root is within `excess` of it.
-            low, high = np.fmax(low, np.minimum(u, u - excess)), np.fmin(high, np.maximum(u, u - excess))
+            far = u - excess
+            low, high = np.fmax(low, np.minimum(u, far)), np.fmin(high, np.maximum(u, far))
             u = u - step
-            slow = np.flatnonzero(~((size < 0.5 * last) & (u >= low) & (u <= high) | done))
+            slow = np.flatnonzero(~((size < 0.5 * last) & (u >= low) & (u <= high) | done & (size < 1e-9)))
             last = size
             if slow.size:
                 u[slow], last[slow] = _midway(low[slow], high[slow]), np.inf

@@ -31,13 +31,16 @@ LAYER_EDGES = {
 class Rule:
     """`order` nodes a panel, on `edges` and on the integrand's own features, spaced by `stretch`.
 
-    A panel is split until its estimated error is below `tolerance` times the integral's size.
+    A panel is split until its estimated error is below `tolerance` times the integral's size. The
+    estimate is the last Legendre coefficients times their decay to the power `optimism`: 2 is right
+    for an analytic integrand, and 0 is safe for a singular one.
     """
 
     order: int
     edges: tuple[float, ...]
     stretch: float
     tolerance: float
+    optimism: float
 
     @cached_property
     def table(self) -> tuple[Array, Array]:
@@ -51,11 +54,11 @@ class Rule:
 # A ladder, from a rough rule for finding a solution to ever finer ones that confirm it. No two share
 # their panels, so what one misses between its nodes the next one sees.
 RULES = (
-    Rule(6, (-6.5, -2.7, 0, 2.7, 6.5), 1.0, np.inf),
-    Rule(14, (-8.6, -3.7, 0, 3.7, 8.6), 1.0, 1e-12),
-    Rule(19, (-38, -9.3, -4.1, 0.3, 4.4, 9.3, 38), 1.07, 1e-13),
-    Rule(26, (-38, -21, -13, -8, -3.1, 2.1, 7.2, 12, 20, 38), 1.19, 1e-14),
-    Rule(34, (-38, -25, -16, -10, -5.9, -1.7, 1.3, 5.3, 9.7, 15, 24, 38), 1.31, 3e-15),
+    Rule(6, (-6.5, -2.7, 0, 2.7, 6.5), 1.0, np.inf, 2),
+    Rule(14, (-8.6, -3.7, 0, 3.7, 8.6), 1.0, 1e-12, 2),
+    Rule(19, (-38, -9.3, -4.1, 0.3, 4.4, 9.3, 38), 1.07, 1e-13, 2),
+    Rule(26, (-38, -21, -13, -8, -3.1, 2.1, 7.2, 12, 20, 38), 1.19, 1e-13, 0.5),
+    Rule(34, (-38, -25, -16, -10, -5.9, -1.7, 1.3, 5.3, 9.7, 15, 24, 38), 1.31, 1e-13, 0),
 )
 
 
@@ -95,8 +98,7 @@ def gaussian_average(
             magnitudes = np.abs(sums[:checked])
             middle, last = magnitudes[:, 1] + magnitudes[:, 2], magnitudes[:, 3] + magnitudes[:, 4]
             sizes = np.maximum(sizes, _by_owner(magnitudes[:, 0] + middle, owner, count))
-            # Carry the decay of the coefficients on to the degree that the rule first misses.
-            errors = last * np.fmin(last / middle, 1) ** 2
+            errors = last * np.fmin(last / middle, 1) ** rule.optimism
             poor = (errors > rule.tolerance * sizes[:, owner] + 1e-300).any(axis=0)
             poor &= np.bincount(owner, minlength=count)[owner] < MOST_PANELS
         totals += _by_owner(np.where(poor, 0, sums[:, 0]), owner, count)

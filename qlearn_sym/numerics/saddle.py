@@ -76,9 +76,11 @@ def confirmed(system: System, state: Array, points: Array) -> tuple[Array, Array
         residual, jacobian = system.linearised(solved, at, finer)
         step = newton_step(jacobian, residual)
         coarse, fine = system.observed(solved, at, working), system.observed(solved + step, at, finer)
+        # The two cheap rules could agree by chance on a singular integrand, so they are held to more.
+        allowed = min(system.accuracy / 10, 1e-10) if level == 1 else system.accuracy / 4
         with np.errstate(all="ignore"):
             moved = np.abs(fine - coarse) + 4 * np.finfo(np.float64).eps * np.abs(fine)
-            precise = (moved <= system.accuracy / 4 * np.maximum(np.abs(fine), floor)) & np.isfinite(fine)
+            precise = (moved <= allowed * np.maximum(np.abs(fine), floor)) & np.isfinite(fine)
         good = precise.all(axis=1) & (system.length(step, solved) < 100 * system.accuracy)
         near = system.length(step, solved) < 1e-3
         state[pending] = np.where(near[:, None], solved + step, np.where(converged[:, None], solved, np.nan))

@@ -7,7 +7,7 @@ import sympy as sp
 from qlearn_sym.symbolic.average import Average
 from qlearn_sym.symbolic.linear import fields, is_linear, linear_parts
 from qlearn_sym.symbolic.loss import Loss, Proximal
-from qlearn_sym.symbolic.special import GaussianTail, HazardSlope, phi
+from qlearn_sym.symbolic.special import GaussianTail, HazardSlope, OwenT, phi
 
 
 class Feature(NamedTuple):
@@ -54,6 +54,13 @@ def _forms(node: sp.Basic, t: sp.Symbol) -> list[tuple[str, sp.Expr]]:
         return [("kink", form) for form in fields(node.args[0], [t])]
     if isinstance(node, GaussianTail | HazardSlope | phi | sp.erf) and is_linear(node.args[0], [t]):
         return [("gaussian", node.args[0])]
+    if isinstance(node, OwenT):
+        return [("gaussian", form) for form in _inner_forms(node.args[0], t)] + [
+            ("exponential", form) for form in _inner_forms(node.args[1], t)
+        ]
+    if isinstance(node, sp.exp) and _is_parabola(node.args[0], t):
+        curvature, vertex, _ = _parabola(node.args[0], t)
+        return [("gaussian", sp.sqrt(sp.Abs(curvature)) * (t - vertex))]
     if node.is_Pow and node.exp.is_Integer and node.exp > 0:
         return []
     if node.is_Pow or isinstance(node, sp.Function):
@@ -67,7 +74,18 @@ def _inner_forms(argument: sp.Basic, t: sp.Symbol) -> list[sp.Expr]:
         return []
     if is_linear(argument, [t]):
         return [argument]
-    if argument.is_polynomial(t) and sp.degree(argument, t) == 2:  # a·(t − t₀)² + c, as in a Gaussian
-        curvature = argument.diff(t, 2)
-        return [sp.sqrt(sp.Abs(curvature)) * (t + argument.diff(t).subs(t, 0) / curvature)]
+    if _is_parabola(argument, t):  # as under a root or a logarithm, where its depth sets the width
+        curvature, vertex, depth = _parabola(argument, t)
+        return [sp.sqrt(sp.Abs(curvature / (depth if depth != 0 else 1))) * (t - vertex)]
     return [form for arg in argument.args for form in _inner_forms(arg, t)]
+
+
+def _is_parabola(argument: sp.Basic, t: sp.Symbol) -> bool:
+    return bool(not argument.has(Average) and argument.is_polynomial(t) and sp.degree(argument, t) == 2)
+
+
+def _parabola(argument: sp.Expr, t: sp.Symbol) -> tuple[sp.Expr, sp.Expr, sp.Expr]:
+    """The second derivative, the place of the vertex, and the value there."""
+    curvature = sp.expand(argument.diff(t, 2))
+    vertex = -argument.diff(t).subs(t, 0) / curvature
+    return curvature, vertex, sp.expand(argument.subs(t, vertex))

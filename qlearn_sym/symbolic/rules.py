@@ -87,6 +87,9 @@ def _integrate_product(product: sp.Expr, variables: Variables) -> sp.Expr:
             if len(factor.args) > 1 or not is_linear(factor.args[0], variables):
                 raise InputError(f"there is no rule for the average of {factor}")
             return integrate_all(on_boundary(factor.args[0], product / factor, variables))
+    for variable in variables:
+        if product.is_polynomial(variable) and (closed := _closed_form(product, variable)) is not None:
+            return _integrate_sum(closed, tuple(v for v in variables if v != variable))
     for pair in combinations(variables, 2):
         if (reduced := _along_one_direction(product, pair)) is not None:
             return _integrate_sum(reduced, variables)
