@@ -11,7 +11,7 @@ from qlearn_sym.check import sampling
 from qlearn_sym.check.enclosure import Point, enclose, is_costly, shown
 from qlearn_sym.check.floating import floats
 from qlearn_sym.check.intervals import Interval, Undefined, Unresolved
-from qlearn_sym.check.reading import prepared
+from qlearn_sym.check.preparing import prepared
 
 METHOD = "interval arithmetic in mpmath"
 COSTLY_METHOD = "quadrature and interval arithmetic"

@@ -184,7 +184,7 @@ class _Scope:
                 return function(*(+value for value in values))[0]
 
         pair = attempt(
-            lambda: (integral(digits + lost - 5), integral(digits + lost + 2)), _SECONDS_AN_AVERAGE
+            lambda: (integral(digits + lost - 3), integral(digits + lost + 2)), _SECONDS_AN_AVERAGE
         )
         if pair is None:
             raise Unresolved
@@ -215,11 +215,22 @@ class _Scope:
         return max(lost, steepness), size
 
     def _by_sympy(self, node: sp.Expr) -> Interval:
-        values = {symbol: self.value(symbol) for symbol in node.free_symbols}
-        if any(value.largest > 1e40 or 0 < value.largest < 1e-40 for value in values.values()):
+        symbols = list(node.free_symbols)
+        sizes = [self.value(symbol).largest for symbol in symbols]
+        if any(
+            size and not 1e-40 < size < (1e4 if s.is_integer else 1e40)
+            for s, size in zip(symbols, sizes, strict=True)
+        ):
             raise Unresolved
-        exact, digits = node.xreplace({symbol: self.point[symbol] for symbol in values}), mp.dps
-        pair = attempt(lambda: [exact.evalf(digits + extra, strict=True) for extra in (0, 10)], 2)
+
+        def value(digits: int) -> sp.Expr:
+            # Given exact numbers, SymPy would work out a factorial digit by digit.
+            exact = {symbol: self.point[symbol] for symbol in symbols}
+            numbers = {s: v if s.is_integer else v.evalf(digits + 45) for s, v in exact.items()}
+            return node.xreplace(numbers).evalf(digits, strict=True)
+
+        digits = mp.dps
+        pair = attempt(lambda: [value(digits), value(digits + 10)], 2)
         if pair is None or not all(value.is_Number and value.is_finite for value in pair):
             raise Undefined if pair and pair[1].is_real is False else Unresolved
         rough, fine = (mpmath.mpmathify(value._to_mpmath(mp.prec)) for value in pair)

@@ -7,8 +7,8 @@ from fractions import Fraction
 import mpmath
 import sympy as sp
 
-from qlearn_sym.check.approaching import Approach, Failure, Remainder, on_each_side
-from qlearn_sym.check.enclosure import enclose, is_costly, shown
+from qlearn_sym.check.approaching import Approach, Failure, on_each_side
+from qlearn_sym.check.enclosure import enclose, shown
 from qlearn_sym.check.intervals import Interval
 from qlearn_sym.check.reading import (
     TIME_LIMIT,
@@ -19,6 +19,7 @@ from qlearn_sym.check.reading import (
     exclusive,
     require_nonnegative,
 )
+from qlearn_sym.check.remainders import Remainder
 from qlearn_sym.check.sampling import scattered
 from qlearn_sym.check.trend import Trend, exponent
 from qlearn_sym.check.verdict import UNDECIDED, Verdict
@@ -70,7 +71,7 @@ def expansion(
             return outcome
         wrong, coefficient = _wrong_term(outcome, function - claimed, claimed, gauge)
         missing = "" if coefficient is None else f": its coefficient is off by {shown(coefficient, 6)}"
-        verdict = outcome.verdict(f"the expansion is wrong at order {wrong}{missing}", is_costly(ratio))
+        verdict = outcome.verdict(f"the expansion is wrong at order {wrong}{missing}")
         if coefficient is not None and coefficient.largest < 100 * reading.tolerance:
             return replace(
                 verdict, status=UNDECIDED, detail=f"{verdict.detail}, which may be a float's rounding"
@@ -104,7 +105,7 @@ def _sizes(claimed: sp.Expr, approach: Approach) -> list[sp.Expr]:
     terms = _terms(claimed.xreplace(fraction).xreplace({x: shift + side * stand_in}), stand_in)
     shapes = {term.as_independent(stand_in, as_Add=False)[1] for term in terms if term != 0} or {sp.S.One}
     shapes = {
-        shape.xreplace({dummy: sp.S.Half for dummy in shape.atoms(sp.Dummy) - {stand_in}}) for shape in shapes
+        shape.xreplace(dict.fromkeys(shape.atoms(sp.Dummy) - {stand_in}, sp.S.Half)) for shape in shapes
     }
     point = {**next(iter(scattered(approach.domain, 4, 1.0)), {}), SMALL: sp.Rational(1, 10**30)}
     written = [shape.xreplace({stand_in: side * (x - shift)}) for shape in sp.ordered(shapes)]
@@ -126,12 +127,12 @@ def _wrong_term(
     failure: Failure, remainder: sp.Expr, claimed: sp.Expr, gauge: sp.Expr
 ) -> tuple[sp.Expr, Interval | None]:
     """The order at which the expansion first fails, and by how much its coefficient is off."""
-    candidates = [*_sizes(claimed, failure.approach), gauge]
+    candidates = [*_sizes(claimed, failure.path.approach), gauge]
     slope = exponent(failure.follow(remainder / candidates[0]))
     if slope is not None and abs(slope[0]) < 1000:
         power = sp.Rational(Fraction(float(slope[0])).limit_denominator(12))
         if mpmath.almosteq(slope[0], float(power), abs_eps=1e-3):
-            candidates.insert(0, candidates[0] * failure.approach.distance**power)
+            candidates.insert(0, candidates[0] * failure.path.approach.distance**power)
     courses = [(candidate, failure.follow(remainder / candidate)) for candidate in candidates]
     for candidate, course in courses:
         if course.trend is Trend.SETTLES:

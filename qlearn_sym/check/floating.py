@@ -45,8 +45,12 @@ _FUNCTIONS: dict[Any, Callable[..., Any]] = {
     sp.Or: lambda *xs: reduce(np.logical_or, xs),
     sp.Not: np.logical_not,
     sp.ITE: np.where,
-    **{sp.Lt: np.less, sp.Le: np.less_equal, sp.Gt: np.greater, sp.Ge: np.greater_equal},
-    **{sp.Eq: np.equal, sp.Ne: np.not_equal},
+    sp.Lt: np.less,
+    sp.Le: np.less_equal,
+    sp.Gt: np.greater,
+    sp.Ge: np.greater_equal,
+    sp.Eq: np.equal,
+    sp.Ne: np.not_equal,
     special.H: lambda x: scipy.special.ndtr(-x),
     special.LogH: lambda x: scipy.special.log_ndtr(-x),
     special.Hazard: _hazard,
@@ -62,7 +66,7 @@ _FUNCTIONS: dict[Any, Callable[..., Any]] = {
 
 def floats(expressions: Iterable[sp.Expr], values: Mapping[sp.Symbol, Array]) -> Array:
     """One row an expression, with NaN where it has no value."""
-    scope = _Scope(values, nodes=10)
+    scope = _Scope(values, nodes=12)
     with np.errstate(all="ignore"):
         return np.array([np.broadcast_to(scope.value(e), scope.shape) for e in expressions], dtype=float)
 
@@ -70,9 +74,9 @@ def floats(expressions: Iterable[sp.Expr], values: Mapping[sp.Symbol, Array]) ->
 def average_with_error(average: Average, values: Mapping[sp.Symbol, Array]) -> tuple[float, float]:
     """One average at one point, with a generous estimate of its error."""
     with np.errstate(all="ignore"):
-        coarse, fine = (float(_Scope(values, nodes).value(average)) for nodes in (11, 16))
-        size = float(_Scope(values, 11).value(Average(abs(average.integrand), *average.variables)))
-    return fine, 10 * abs(fine - coarse) + 1e-12 * size
+        coarse, fine = (_Scope(values, nodes).summands(average) for nodes in (13, 18))
+    # The last term stands for an inner average that is rounding error alone.
+    return fine.sum(), 10 * abs(fine.sum() - coarse.sum()) + 1e-13 * np.abs(fine).sum() + 1e-15
 
 
 class _Scope:
@@ -90,7 +94,7 @@ class _Scope:
         if (function := _FUNCTIONS.get(type(node))) is not None:
             return function(*map(self.value, node.args))
         if isinstance(node, Average):
-            return self._average(node)
+            return self.summands(node).sum(axis=-1)
         if node.is_Piecewise:
             conditions = [np.asarray(self.value(condition), dtype=bool) for _, condition in node.args]
             return np.select(conditions, [self.value(piece) for piece, _ in node.args], np.nan)
@@ -98,13 +102,13 @@ class _Scope:
             return np.float64(float(node))
         return bool(node) if node in (sp.true, sp.false) else np.float64(np.nan)
 
-    def _average(self, average: Average) -> Array:
+    def summands(self, average: Average) -> Array:
         t, integrand, places = _outer_integral(average)
         key = (t, frozenset(places))
         if key not in self.found:
             self.found[key] = self._panels(t, places)
         inner, weights = self.found[key]
-        return np.sum(inner.value(integrand) * weights, axis=-1)
+        return inner.value(integrand) * weights
 
     def _panels(self, t: sp.Symbol, places: list[Feature]) -> tuple["_Scope", Array]:
         """A scope with one more axis, over the nodes of t, and their weights."""

@@ -11,13 +11,13 @@ from qlearn_sym.check.comparing import Comparison, Sides
 from qlearn_sym.check.deadline import attempt
 from qlearn_sym.check.domain import Domain
 from qlearn_sym.check.enclosure import Point, enclose, is_costly
+from qlearn_sym.check.preparing import prepared
 from qlearn_sym.check.reading import (
     TIME_LIMIT,
     Formula,
     Reading,
     Region,
     exclusive,
-    prepared,
     require_nonnegative,
 )
 from qlearn_sym.check.verdict import CONFIRMED, PROVED, REFUTED, UNDECIDED, Verdict, named
@@ -47,10 +47,10 @@ def identity(
     reading = Reading([left] if right is None else [left, right], domain)
     if right is None and not isinstance(reading.formulas[0], sp.Eq):
         raise InputError("identity needs two sides, or one equation such as 'H(x) + H(-x) = 1'")
-    formulas = reading.formulas[0].args if right is None else reading.expressions()
+    first, second = reading.formulas[0].args if right is None else reading.expressions()
     written = reading.written[0].args if right is None else reading.written
-    sides = Sides(*formulas, max(reading.tolerance, require_nonnegative("tolerance", tolerance)))
-    verdict = _decided(sides, sp.Tuple(*formulas), reading, require_nonnegative("time_limit", time_limit))
+    sides = Sides(first, second, max(reading.tolerance, require_nonnegative("tolerance", tolerance)))
+    verdict = _decided(sides, sp.Tuple(first, second), reading, require_nonnegative("time_limit", time_limit))
     return replace(verdict, latex=" = ".join(map(sp.latex, written)))
 
 
@@ -70,9 +70,9 @@ def _decided(sides: Sides, formulas: sp.Tuple, reading: Reading, seconds: float)
             UNDECIDED, sides.method, "too few points were found at which both sides have a real value"
         )
     typical = [point for point in sampling.scattered(domain, 40, 1.3) if point in sides.undefined]
-    if reading.stated == set(domain.symbols) and (point := next(filter(sides.is_one_sided, typical), None)):
+    if reading.stated == set(domain.symbols) and (stray := next(filter(sides.is_one_sided, typical), None)):
         detail = "only one side is real, though the two agree wherever both are; narrow the domain"
-        return Verdict(UNDECIDED, sides.method, detail, counterexample=named(point))
+        return Verdict(UNDECIDED, sides.method, detail, counterexample=named(stray))
     if not _rules_hold(formulas, agreeing[0].point):
         return Verdict(UNDECIDED, sides.method, "an average's closed form disagrees with its quadrature")
     detail = "wherever both sides are real" if typical else ""

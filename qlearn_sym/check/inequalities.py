@@ -44,7 +44,8 @@ def _decided(relation: sp.Rel, reading: Reading, seconds: float) -> Verdict:
         as_written = found if ">" in relation.rel_op else replace(found, left=found.right, right=found.left)
         return Verdict(REFUTED, sides.method, str(as_written), counterexample=named(found.point))
 
-    holding, ties = [], []
+    holding: list[Comparison] = []
+    ties: list[Comparison] = []
     for point in suspects(sides, domain):
         found = sides.at(point)
         tied = found is not None and not found.sign and not sides.costly

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import sympy as sp
 
-from qlearn_sym.check.approaching import Approach, Failure, Remainder, on_each_side
-from qlearn_sym.check.enclosure import enclose, is_costly, shown
+from qlearn_sym.check.approaching import Approach, Failure, on_each_side
+from qlearn_sym.check.enclosure import enclose, shown
+from qlearn_sym.check.preparing import prepared
 from qlearn_sym.check.reading import (
     TIME_LIMIT,
     Formula,
@@ -13,11 +14,12 @@ from qlearn_sym.check.reading import (
     Reading,
     Region,
     exclusive,
-    prepared,
     require_nonnegative,
 )
+from qlearn_sym.check.remainders import Remainder
 from qlearn_sym.check.trend import Trend
 from qlearn_sym.check.verdict import Verdict
+from qlearn_sym.errors import InputError
 
 
 @exclusive
@@ -39,6 +41,8 @@ def limit(
     reading = Reading([expression, point, value], domain, [variable])
     function, target, claimed = reading.expressions()
     reading.require_present(reading.variables[0])
+    if claimed.has(sp.oo, -sp.oo) and not claimed.is_Atom:
+        raise InputError("an infinite limit must stand alone; check each regime on a domain of its own")
     seconds = require_nonnegative("time_limit", time_limit)
     relative = sp.Rational(max(reading.tolerance, require_nonnegative("tolerance", tolerance)))
 
@@ -54,7 +58,7 @@ def limit(
         outcome = remainder.decided()
         if not isinstance(outcome, Failure):
             return outcome
-        return outcome.verdict(_account(outcome, function, claimed), is_costly(near))
+        return outcome.verdict(_account(outcome, function, claimed))
 
     verdict = on_each_side(reading, target, decide)
     written = [sp.latex(part) for part in (reading.variables[0], *reading.written)]
@@ -62,11 +66,11 @@ def limit(
 
 
 def _account(failure: Failure, function: sp.Expr, claimed: sp.Expr) -> str:
-    course, x = failure.follow(function), failure.approach.variable
+    course, x = failure.follow(function), failure.path.approach.variable
     expected = (
         claimed
         if claimed.is_infinite or claimed.has(x)
-        else shown(enclose([prepared(claimed)], failure.point, 20)[0])
+        else shown(enclose([prepared(claimed)], failure.path.point, 20)[0])
     )
     if course.trend is Trend.SETTLES:
         found = shown(course.samples[-1].value)

@@ -12,6 +12,7 @@ from qlearn_sym.check.deadline import attempt
 from qlearn_sym.check.domain import Domain
 from qlearn_sym.check.enclosure import Point, enclose, shown
 from qlearn_sym.check.intervals import Interval
+from qlearn_sym.check.preparing import prepared
 from qlearn_sym.check.reading import (
     TIME_LIMIT,
     Formula,
@@ -19,7 +20,6 @@ from qlearn_sym.check.reading import (
     Reading,
     Region,
     exclusive,
-    prepared,
     require_nonnegative,
 )
 from qlearn_sym.check.searching import suspects
@@ -144,7 +144,8 @@ class _Claim:
             )
             if (change := after - before).sign == -self.sign:
                 verb = "falls" if self.sign > 0 else "rises"
-                detail = f"the expression {verb} from {shown(before)} to {shown(after)}, by {shown(abs(change), 3)}"
+                detail = f"the expression {verb} from {shown(before)} to {shown(after)}"
+                detail += f", by {shown(abs(change), 3)}"
                 pair = named(first) | {f"{self.x}'": second[self.x]}
                 return [Verdict(REFUTED, self.slope.method, detail, counterexample=pair)]
         return []

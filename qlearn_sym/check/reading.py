@@ -5,7 +5,7 @@ import numbers
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
-from typing import Any, ParamSpec
+from typing import Any, ParamSpec, TypeAlias
 
 import mpmath
 import sympy as sp
@@ -14,11 +14,9 @@ from qlearn_sym.check.domain import Axis, Domain, read_entry
 from qlearn_sym.check.verdict import Verdict
 from qlearn_sym.errors import InputError, suggestion
 from qlearn_sym.symbolic.parse import as_expression, as_statement
-from qlearn_sym.symbolic.rules import integrate_all
-from qlearn_sym.symbolic.stable import stabilised
 
 Formula = str | sp.Expr | float
-Name = str | sp.Symbol
+Name: TypeAlias = str | sp.Symbol
 Region = Mapping[Any, Any] | None
 Arguments = ParamSpec("Arguments")
 
@@ -85,13 +83,6 @@ class Reading:
             if not isinstance(formula, sp.Expr):
                 raise InputError(f"expected a formula with a numerical value, not {str(formula)[:60]}")
         return self.formulas
-
-
-def prepared(expression: sp.Expr) -> sp.Expr:
-    """The form in which an expression is evaluated: averages reduced, and tails kept from cancelling."""
-    expression = expression.replace(sp.frac, lambda x: x - sp.floor(x))
-    expression = expression.replace(lambda node: isinstance(node, sp.Derivative), lambda node: node.doit())
-    return stabilised(integrate_all(expression))
 
 
 def require_nonnegative(name: str, value: object) -> float:

@@ -45,7 +45,7 @@ class System:
         return reached[:, solved][:, np.sort(first)]
 
     def _newton(self, starts: Array, free: Sequence[int]) -> tuple[Array, np.ndarray]:
-        """Damped steps, judged by the length of the next step, so that the equations' scales do not matter."""
+        """Damped steps, judged by the length of the next step, so the equations' scales do not matter."""
         y, solved = starts.copy(), np.zeros(starts.shape[1], dtype=bool)
         active = np.arange(starts.shape[1])
         for _ in range(40):
@@ -67,7 +67,7 @@ class System:
             active = active[
                 better.any(axis=0) & ~solved[active] & (np.abs(y[:, active]).max(axis=0) < _FURTHEST)
             ]
-        return y, solved
+        return y, solved & (np.abs(y).max(axis=0) < _FURTHEST)
 
 
 def pseudo_inverse(slopes: Array) -> tuple[Array, int]:

@@ -14,6 +14,7 @@ from qlearn_sym.check import algebra
 from qlearn_sym.check.comparing import COSTLY_METHOD, METHOD
 from qlearn_sym.check.deadline import attempt
 from qlearn_sym.check.enclosure import is_costly
+from qlearn_sym.check.preparing import centred, prepared
 from qlearn_sym.check.reading import (
     TIME_LIMIT,
     Formula,
@@ -21,7 +22,6 @@ from qlearn_sym.check.reading import (
     Reading,
     Region,
     exclusive,
-    prepared,
     require_nonnegative,
 )
 from qlearn_sym.check.roots import System
@@ -59,7 +59,7 @@ def stationarity(
     for variable in reading.variables:
         reading.require_present(variable)
     residuals = [prepared(e.lhs - e.rhs if isinstance(e, sp.Eq) else e) for e in claimed]
-    gradient = [prepared(derivative) for derivative in derivatives(energy, reading.variables)]
+    gradient = [prepared(derivative) for derivative in derivatives(centred(energy), reading.variables)]
     verdict = _Problem(gradient, residuals, reading).decided(require_nonnegative("time_limit", time_limit))
     lines = r" \\ ".join(sp.latex(e) + ("" if isinstance(e, sp.Eq) else " = 0") for e in reading.written[1:])
     return replace(verdict, latex=rf"\begin{{gathered}} {lines} \end{{gathered}}")
@@ -77,7 +77,7 @@ class _Problem:
         failing = [trial for trial in trials.exact if trial.off]
         met = [trial for trial in trials.exact if trial.digits >= ENOUGH_DIGITS and not trial.off]
         if failing and (met or trials.rough_digits) and (name := self._always_zero(failing)):
-            detail = f"the equations miss the solution {name} = 0; if it was divided out, leave it out of the domain"
+            detail = f"the equations miss the solution {name} = 0; if that is meant, narrow the domain"
             return Verdict(UNDECIDED, self.method, detail, counterexample=named(failing[0].point))
         if failing:
             worst = max(failing, key=lambda trial: len(trial.off))

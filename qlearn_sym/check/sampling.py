@@ -127,7 +127,9 @@ def reach(expressions: Iterable[sp.Expr]) -> int:
     """The most digits that a constant in the formulas spans. Anything may happen on that scale."""
     digits = [0.0]
     for node in sp.preorder_traversal(sp.Tuple(*expressions)):
-        if node.is_Rational:
+        if isinstance(node, PowerOfTwo):
+            digits.append(1000)
+        elif node.is_Rational:
             digits.append(0.302 * max(node.p.bit_length(), node.q.bit_length()))
         elif isinstance(node, sp.Expr) and node.is_number and not is_costly(node):
             try:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from itertools import pairwise
 from typing import Any
@@ -17,10 +17,14 @@ from qlearn_sym.symbolic.power_series import SMALL
 
 _DECADES = (2, 4, 8, 16, 32, 64, 128)
 _COSTLY_DECADES = (2, 4, 8, 16, 32)
+_SHALLOW_INVERSES = (8, 16, 32, 64, 128, 256)
+
+# A value of h, and the precisions to try there.
+Step = tuple[sp.Expr, tuple[int, ...]]
 
 
 class Trend(Enum):
-    """VANISHES, SETTLES and GROWS are clear from the numbers. FALLS, RISES and WANDERS need algebra as well."""
+    """VANISHES, SETTLES and GROWS are clear from the numbers. FALLS, RISES and WANDERS need algebra too."""
 
     VANISHES = "vanishes"
     SETTLES = "settles at a value that is not zero"
@@ -48,6 +52,7 @@ class Course:
 
     trend: Trend
     samples: list[Sample]
+    is_shallow: bool = False
 
     @property
     def sharp(self) -> list[Sample]:
@@ -67,9 +72,18 @@ def follow(expression: sp.Expr, point: Point, fraction: sp.Rational, stretch: in
     `stretch` multiplies k, for formulas whose own constants are extreme.
     """
     costly = is_costly(expression)
+    course = _course(expression, point, _steps(fraction, stretch, costly), costly)
+    if course.trend is not Trend.UNKNOWN or costly:
+        return course
+    # An exponentially small remainder can be seen only from a moderate distance.
+    steps = ((1 / (x + fraction), (60 + x // 2, 60 + 4 * x)) for x in _SHALLOW_INVERSES)
+    return replace(_course(expression, point, steps, costly), is_shallow=True)
+
+
+def _course(expression: sp.Expr, point: Point, steps: Iterator[Step], costly: bool) -> Course:
     samples: list[Sample] = []
     defined = False
-    for distance, precisions in _steps(fraction, stretch, costly):
+    for distance, precisions in steps:
         # An interval round zero says something only if it is far narrower than the last sharp value.
         narrow = next(
             (s.value.largest / 1e6 for s in samples[::-1] if s.is_sharp), 1e-12 if costly else 1e-25
@@ -89,7 +103,7 @@ def follow(expression: sp.Expr, point: Point, fraction: sp.Rational, stretch: in
     return Course(_trend(samples) if defined else Trend.UNDEFINED, samples)
 
 
-def _steps(fraction: sp.Rational, stretch: int, costly: bool) -> Iterator[tuple[sp.Expr, tuple[int, ...]]]:
+def _steps(fraction: sp.Rational, stretch: int, costly: bool) -> Iterator[Step]:
     for k in _COSTLY_DECADES if costly else (stretch * k for k in _DECADES):
         yield 1 / (10**k + fraction), (20, 50) if costly else (40 + k, 80 + 6 * k)
     if not costly:

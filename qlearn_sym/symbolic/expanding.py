@@ -219,7 +219,7 @@ class Expander:
         )
 
     def _pointwise(self, integrand: sp.Expr, bound: set[sp.Symbol], splits: int) -> Series:
-        """The integrand's series, cut at the order at which a thin layer starts to contribute to its average."""
+        """The integrand's series, cut where a thin layer starts to contribute to its average."""
         inner = Expander(self.depth, splits, self.fractions)
         inner.bound = bound
         try:
