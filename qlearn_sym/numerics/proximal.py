@@ -76,7 +76,7 @@ class ConvexLoss:
         for _ in range(MOST_PROXIMAL_STEPS):
             slope, curvature = self.derivatives(u, *values)
             pull, give, scale = centre - u, 1 + width * curvature, 1 + np.abs(u)
-            excess = width * slope - pull
+            excess, far = width * slope - pull, centre - width * slope
             step = excess / give
             size = np.abs(step)
             # A short step proves nothing where ℓ″ is huge, so the two forces must also balance.
@@ -91,12 +91,11 @@ class ConvexLoss:
                 if finished == done.size:
                     return
                 keep = np.flatnonzero(~done)
-                index, u, low, high, width, centre, excess, step, size, last, done, *values = (
+                index, u, low, high, width, centre, far, step, size, last, done, *values = (
                     row[keep]
-                    for row in (index, u, low, high, width, centre, excess, step, size, last, done, *values)
+                    for row in (index, u, low, high, width, centre, far, step, size, last, done, *values)
                 )
-            # The left side rises at least as fast as u, so the root is within `excess` of it.
-            far = u - excess
+            # ℓ′ does not fall, so the root lies between u and z − Vℓ′(u).
             low, high = np.fmax(low, np.minimum(u, far)), np.fmin(high, np.maximum(u, far))
             u = u - step
             slow = np.flatnonzero(~((size < 0.5 * last) & (u >= low) & (u <= high) | done & (size < 1e-9)))

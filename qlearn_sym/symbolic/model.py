@@ -8,7 +8,8 @@ import sympy as sp
 
 from qlearn_sym.errors import InputError, suggestion
 from qlearn_sym.numerics.domain import Range
-from qlearn_sym.symbolic.typeset import Line, latex_block, text_block
+from qlearn_sym.symbolic.abbreviate import Display, column_lines, readable
+from qlearn_sym.symbolic.typeset import WHERE, Line, for_notebook, for_paper, for_terminal
 
 Name = sp.Symbol | str
 Interval = Range | tuple[Any, Any]
@@ -19,6 +20,7 @@ class Model:
 
     def __init__(self, name: str, parameters: Mapping[sp.Symbol, Range], notes: Sequence[str] = ()) -> None:
         self.name, self.parameters, self.notes = name, dict(parameters), tuple(notes)
+        self.display = Display()
 
     def lines(self) -> list[Line]:
         """The definition, one labelled equation after another."""
@@ -26,14 +28,14 @@ class Model:
 
     def latex(self) -> str:
         """The definition as LaTeX that needs only the amsmath package."""
-        return latex_block(self.lines())
+        return for_paper(self.lines())
 
     def __repr__(self) -> str:
         ranges = ", ".join(f"{symbol} in {interval}" for symbol, interval in self.parameters.items())
-        return f"{self.name} ({ranges})\n\n{text_block(self.lines())}"
+        return f"{self.name} ({ranges})\n\n{for_terminal(self.lines())}"
 
     def _repr_latex_(self) -> str:
-        return f"$${latex_block(self.lines(), 'aligned')}$$"
+        return for_notebook(self.lines())
 
 
 class ClosedForm(Model):
@@ -57,9 +59,11 @@ class ClosedForm(Model):
         self.stable, self.signed = dict(stable or {}), tuple(signed)
 
     def lines(self) -> list[Line]:
-        shown = [Line("where", symbol, formula) for symbol, formula in self.abbreviations.items()]
-        columns = [Line("columns", sp.Symbol(c), formula) for c, formula in self._short.items()]
-        return [line for line in columns if line.right != sp.Symbol(line.left.name, positive=True)] + shown
+        meanings = [Line(WHERE, symbol, formula) for symbol, formula in self.abbreviations.items()]
+        return readable(
+            column_lines(self._short, self.display, set(map(str, self.abbreviations))) + meanings,
+            self.display.names,
+        )
 
 
 def as_range(name: str, interval: Interval, ends: str = "") -> Range:

@@ -9,6 +9,7 @@ import sympy as sp
 
 from qlearn_sym.errors import InputError, suggestion
 from qlearn_sym.numerics.domain import Range
+from qlearn_sym.symbolic.abbreviate import column_lines, loss_lines, readable, short_slopes
 from qlearn_sym.symbolic.coordinates import Coordinates
 from qlearn_sym.symbolic.loss import Proximal
 from qlearn_sym.symbolic.model import (
@@ -22,7 +23,7 @@ from qlearn_sym.symbolic.model import (
 )
 from qlearn_sym.symbolic.parse import as_expression
 from qlearn_sym.symbolic.stationarity import jacobian, stationarity
-from qlearn_sym.symbolic.typeset import Line
+from qlearn_sym.symbolic.typeset import Line, unused_symbols
 
 UNCHECKED_SYMMETRY = (
     "Replica-symmetric result; its stability against replica symmetry breaking was not checked."
@@ -132,9 +133,25 @@ class ReplicaModel(Model):
         return jacobian(list(self.equations.values()), list(self.order_parameters))
 
     def lines(self) -> list[Line]:
-        from qlearn_sym.symbolic.abbreviate import replica_lines
-
-        return replica_lines(self)
+        variables = list(self.order_parameters)
+        taken = set(map(str, [*variables, *self.parameters]))
+        energy = next(unused_symbols(self.display.energy, taken | self.columns.keys()))
+        symbols = sp.Tuple(self.free_energy, *self.columns.values()).atoms(sp.Symbol)
+        names = {name: as_expression(meaning, known=symbols) for name, meaning in self.display.names.items()}
+        slopes, more = short_slopes(self.free_energy, variables, names, {}, set(map(str, symbols)))
+        columns = {
+            c: energy if formula == self.free_energy else formula for c, formula in self.columns.items()
+        }
+        lines = [
+            Line("free energy", energy, self.free_energy),
+            *(
+                Line("saddle point, where each derivative vanishes", sp.Derivative(energy, variable), slope)
+                for variable, slope in zip(variables, slopes or self.equations.values(), strict=True)
+            ),
+            *column_lines(columns, self.display, taken),
+        ]
+        losses = [line for loss in self.losses for line in loss_lines(loss)]
+        return readable(lines, more) + readable(losses, {})
 
     def _read(self, where: str, formula: Any, also: Sequence[sp.Symbol] = ()) -> sp.Expr:
         known = [*self.order_parameters, *self.parameters, *also]

@@ -11,6 +11,7 @@ from sympy import (
     Piecewise,
     Rational,
     Symbol,
+    acos,
     atan2,
     expand,
     factor,
@@ -23,6 +24,7 @@ from sympy import (
 )
 
 from qlearn_sym.numerics.domain import Range
+from qlearn_sym.symbolic.abbreviate import Display
 from qlearn_sym.symbolic.average import Average
 from qlearn_sym.symbolic.model import ClosedForm
 from qlearn_sym.symbolic.special import Grouped
@@ -157,3 +159,17 @@ MSSE = ClosedForm(
     signed=["student_entropy"],
     abbreviations={_gq: G_Q, _slope_q: G_Q.diff(lam), _g: G, _slope: G.diff(lam)},
 )
+
+# On a page the constants keep their letters, and each column builds on the others.
+_c, _lam_opt, _least, _excess, _fraction = symbols("c lam_opt epsilon_min excess Delta_alpha", real=True)
+DISPLAY = Display(
+    {_c: c, _least: MINIMUM_ERROR},
+    {"error": _least + _excess, "classification_error": acos(R / sqrt(Q)) / pi},
+)
+_NAMES = {_lam_opt: LAMBDA_OPT, **DISPLAY.names}
+_PLAINER = {**DISPLAY.columns, "Q": 2 * _excess + 2 * _c * R - _c**2}
+_entropy = ENTROPY_RANDOM.subs(G, _g).subs(
+    sqrt((1 - alpha - lam) ** 2 + 4 * lam), 2 * lam * _g + alpha + lam - 1
+)
+RANDOM.display = Display(_NAMES, _PLAINER | {"student_entropy": _entropy})
+MSSE.display = Display({_fraction: delta_alpha, **_NAMES}, _PLAINER)
