@@ -8,9 +8,10 @@ from sympy.core.function import AppliedUndef, UndefinedFunction
 
 from qlearn_sym.errors import InputError
 from qlearn_sym.numerics.domain import Range
+from qlearn_sym.symbolic.abbreviate import column_lines, readable, short_slopes
 from qlearn_sym.symbolic.model import Model
 from qlearn_sym.symbolic.stationarity import stationarity
-from qlearn_sym.symbolic.typeset import Line
+from qlearn_sym.symbolic.typeset import WHERE, Line
 
 # The present, and two times in the past.
 alpha, tau, sigma = sp.symbols("alpha tau sigma", nonnegative=True)
@@ -107,20 +108,36 @@ class MemoryModel(Model):
         return [sp.factor(derivative(local, p)) + history(derivative(kernel, p)) for p in present]
 
     def lines(self) -> list[Line]:
-        columns = [("columns", self.columns), ("at alpha = infinity", self.limits)]
-        newest = sp.Derivative(FREE_ENERGY, alpha, evaluate=False)
-        return [
+        newest = {NEWEST: sp.Derivative(FREE_ENERGY, alpha, evaluate=False)}
+        columns, limits = (
+            {column: sp.S(formula).xreplace(newest) for column, formula in formulas.items()}
+            for formulas in (self.columns, self.limits)
+        )
+        used = self.free_energy.atoms(AppliedUndef, sp.Symbol)
+        links = {link: full for link in sp.ordered(used) if (full := self.written_out(link)) != link}
+        present = [parameter.func(alpha) for parameter in self.coordinates]
+        taken = {link.name for link in (*used, *self.definitions)}
+        slopes, names = short_slopes(self.free_energy, present, self.display.names, links, taken)
+        lines = [
             Line("free energy", FREE_ENERGY, self.free_energy),
-            *(Line("saddle point, at fixed history", sp.S.Zero, equation) for equation in self.equations),
-            *(Line("linear equations", equation.lhs, equation.rhs) for equation in self.linear.values()),
             *(
-                Line(heading, sp.Symbol(column), sp.S(formula).xreplace({NEWEST: newest}))
-                for heading, formulas in columns
-                for column, formula in formulas.items()
-                if str(formula) != column
+                Line(
+                    "saddle point, where each derivative at fixed history vanishes",
+                    sp.Derivative(FREE_ENERGY, p, evaluate=False),
+                    slope,
+                )
+                for p, slope in zip(present, slopes or self.equations, strict=True)
             ),
-            *(Line("where", name, meaning) for name, meaning in self.definitions.items()),
+            *(Line("linear equations", equation.lhs, equation.rhs) for equation in self.linear.values()),
+            *column_lines(columns, self.display, set()),
+            *(
+                Line("at infinitely many examples", sp.Symbol(column, real=True), limit, column)
+                for column, limit in limits.items()
+                if limit != columns[column] and column not in self.display.columns
+            ),
+            *(Line(WHERE, name, meaning) for name, meaning in self.definitions.items()),
         ]
+        return readable(lines, names)
 
 
 def _split(free_energy: sp.Expr) -> tuple[sp.Expr, sp.Expr]:

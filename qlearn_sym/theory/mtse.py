@@ -130,3 +130,5 @@ LITERAL = _student(
     PROJECTIONS,
     notes=["A replica-symmetric calculation checked by simulation: not a proof, nor a published result."],
 )
+
+APPROXIMATE.display = LITERAL.display = ridge.DISPLAY

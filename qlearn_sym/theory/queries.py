@@ -7,9 +7,10 @@ version space of that time, so the entropy at α integrates over the history.
 
 from math import inf
 
-from sympy import Abs, Expr, Function, S, Symbol, atan, exp, log, oo, pi, sinh, sqrt, symbols
+from sympy import Abs, Expr, Function, S, Symbol, acos, atan, exp, log, oo, pi, sinh, sqrt, symbols
 
 from qlearn_sym.numerics.domain import Range
+from qlearn_sym.symbolic.abbreviate import Display
 from qlearn_sym.symbolic.average import Average
 from qlearn_sym.symbolic.memory import FREE_ENERGY, NEWEST, MemoryModel, alpha, history, tau
 from qlearn_sym.symbolic.special import H, OwenT
@@ -90,3 +91,5 @@ ACCEPTANCE = 4 * OwenT(
     sqrt(q(alpha) * (1 - q(tau)) / (_unexplained + q(tau) * (q(alpha) - q(tau)))),
 )
 COMMITTEE = query_rule("committee", q(alpha), ACCEPTANCE / disagreement(q(tau)))
+
+BISECTION.display = COMMITTEE.display = Display(columns={"error": acos(q(alpha)) / pi})
