@@ -51,7 +51,8 @@ class Comparison(Result):
         testable = judged & np.isfinite(table["theory"]) & (table["theory"] != 0)
         sharpest = np.min(table["tolerance"][testable] / np.abs(table["theory"][testable]), initial=np.inf)
         verdict = (
-            f"Theory and simulation differ in {outside} of {judged.sum()} values."
+            f"Theory and simulation differ in {outside} of {judged.sum()} values. "
+            "A finite-size effect would shrink at a larger n."
             if outside
             else f"Theory and simulation agree in all {judged.sum()} values, the sharpest to {sharpest:.1%}."
         )

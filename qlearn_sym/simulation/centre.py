@@ -1,4 +1,4 @@
-"""The centre of mass and the volume of one version space, by expectation propagation (Minka, 2001).
+"""The centre of mass and the volume of one version space, by expectation propagation.
 
 A standard Gaussian cut by the walls has the same directions as the uniform measure on the sphere. Each
 wall is replaced by a Gaussian factor in its own field, until each matches the first two moments that the

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import qr
+from scipy.linalg.lapack import dorgqr
 
 from qlearn_sym.errors import InputError
 from qlearn_sym.simulation.experiment import Array, Purpose, Streams
@@ -46,12 +46,17 @@ def msse_queries(rng: np.random.Generator, n: int) -> Iterator[Array]:
     """Rounds of N queries of minimum student-space entropy.
 
     Each query is uniform in the lowest eigenspace of the student's matrix M. That space is the
-    complement of the round's earlier queries, so a round is a random orthogonal basis. The signs that
-    QR gives to its vectors are not random, but a pattern does not depend on the sign of its input.
+    complement of the round's earlier queries, so a round is a random orthogonal basis. Its vectors'
+    signs are not random, but a pattern does not depend on the sign of its input.
     """
     while True:
-        basis = qr(rng.standard_normal((n, n)).T, overwrite_a=True, check_finite=False)[0]
-        yield math.sqrt(n) * basis.T
+        # The reflectors in the QR of a Gaussian matrix are independent Gaussian vectors, so
+        # they are drawn as such, which halves the work.
+        vectors = np.triu(rng.standard_normal((n, n)))
+        lengths = np.copysign(np.linalg.norm(vectors, axis=1), vectors.diagonal())
+        heads = vectors.diagonal() + lengths
+        vectors /= heads[:, None]
+        yield math.sqrt(n) * dorgqr(vectors.T, heads / lengths, lwork=64 * n, overwrite_a=True)[0].T
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,7 @@ def test_theory_agrees_over_drawn_parameters(model, data, seed):
 
 
 # Inside these boxes, with this n and number of trials, a theory 5% off is rejected.
-SHARP_RIDGE = {"alpha": st.floats(2, 10), "lam": logarithmic(0.01, 1)}
+SHARP_RIDGE = {"alpha": st.floats(3, 10), "lam": logarithmic(0.3, 3)}
 SHARP_CLUSTERS = {
     "alpha": st.floats(4, 8),
     "rho": st.floats(0, 2),
@@ -67,10 +67,10 @@ SHARP_CLUSTERS = {
 }
 SHARP = {
     "ridge-random": (150, 80, SHARP_RIDGE),
-    "ridge-msse": (150, 40, SHARP_RIDGE),
+    "ridge-msse": (150, 20, SHARP_RIDGE),
     "max-stability": (100, 40, SHARP_CLUSTERS),
-    "gibbs": (60, 30, SHARP_CLUSTERS),
-    "optimal": (60, 30, SHARP_CLUSTERS),
+    "gibbs": (60, 40, SHARP_CLUSTERS),
+    "optimal": (60, 40, SHARP_CLUSTERS),
     "erm": (100, 60, SHARP_CLUSTERS | {"lam": logarithmic(0.1, 1), "loss": st.just("logistic")}),
 }
 

@@ -2,6 +2,7 @@ import math
 
 import numpy as np
 import pytest
+from scipy.stats import kstest
 
 from qlearn_sym.simulation.experiment import Streams
 from qlearn_sym.simulation.inputs import Clusters, labelled, msse_queries, random_inputs, unit
@@ -67,6 +68,13 @@ def test_each_msse_query_is_a_lowest_eigenvector_and_rounds_differ():
         assert matrix @ query == pytest.approx(np.linalg.eigvalsh(matrix)[0] * query, abs=1e-12)
         matrix += np.outer(query, query) / 12
     assert np.abs(first @ second.T).max() < 0.95 * 12
+
+
+def test_every_msse_query_of_a_round_is_uniform_on_the_sphere():
+    source = msse_queries(np.random.default_rng(0), 3)
+    # In three dimensions, each coordinate of a uniform unit vector is itself uniform.
+    coordinates = np.abs([next(source).ravel() for _ in range(3000)]) / math.sqrt(3)
+    assert min(kstest(column, "uniform").pvalue for column in coordinates.T) > 1e-3
 
 
 @pytest.mark.parametrize("count", [1, 7, 20, 45])
