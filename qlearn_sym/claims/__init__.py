@@ -2,14 +2,25 @@
 
 from difflib import get_close_matches
 
-from qlearn_sym.claims import ridge
+from qlearn_sym.claims import clusters, max_stability, msse, mtse, queries, ridge, version_space
 from qlearn_sym.claims.audit import Audit
 from qlearn_sym.claims.claim import Claim, Finding
 from qlearn_sym.errors import InputError
 
 __all__ = ["Audit", "Finding", "names", "verify"]
 
-_GROUPS = (ridge.RANDOM,)
+_GROUPS = (
+    ridge.RANDOM,
+    msse.MSSE,
+    mtse.MTSE,
+    queries.LITERAL,
+    queries.BISECTION,
+    queries.COMMITTEE,
+    clusters.CLUSTERS,
+    max_stability.MAX_STABILITY,
+    version_space.GIBBS,
+    version_space.OPTIMAL,
+)
 _CLAIMS = [claim for group in _GROUPS for claim in group.claims]
 
 

@@ -1,7 +1,7 @@
 """A statement, the test that decides it, and what the test found."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final, Literal
 
 Status = Literal["proved", "confirmed numerically", "refuted", "undecided"]
@@ -24,6 +24,12 @@ def together(*parts: Outcome) -> Outcome:
     status = min((part.status for part in parts), key=WEAKEST_FIRST.index)
     shown = [part for part in parts if part.status == status or status in (PROVED, CONFIRMED)]
     return Outcome(status, _joined(p.method for p in shown), _joined(p.evidence for p in shown))
+
+
+def backed(proof: Outcome, *checks: Outcome) -> Outcome:
+    """A proof that stands only if independent numbers agree with it."""
+    whole = together(proof, *checks)
+    return replace(whole, status=proof.status) if whole.status == CONFIRMED else whole
 
 
 def _joined(texts: Iterable[str]) -> str:
