@@ -30,7 +30,7 @@ class RealFunction(sp.Function):
         if not all(value.is_Number and value.is_finite for value in values):
             return None
         with mpmath.workprec(prec + 20):
-            result = self.numeric(*(value._to_mpmath(prec + 20) for value in values))
+            result = self.numeric(*(value._to_mpmath(prec + 20, allow_ints=False) for value in values))
         return sp.Expr._from_mpmath(result, prec)
 
     def _latex(self, printer: Any, exp: str | None = None) -> str:
