@@ -22,7 +22,7 @@ from qlearn_sym.check.reading import (
 from qlearn_sym.check.remainders import Remainder
 from qlearn_sym.check.sampling import scattered
 from qlearn_sym.check.trend import Trend, exponent
-from qlearn_sym.check.verdict import UNDECIDED, Verdict
+from qlearn_sym.check.verdict import UNDECIDED, Verdict, typeset
 from qlearn_sym.errors import InputError
 from qlearn_sym.symbolic.parse import as_expression
 from qlearn_sym.symbolic.power_series import SMALL
@@ -79,9 +79,9 @@ def expansion(
         return replace(verdict, wrong_order=wrong)
 
     verdict = on_each_side(reading, target, decide)
-    left, place, right, rest = map(sp.latex, reading.written)
+    left, place, right, rest = map(typeset, reading.written)
     ending = rf"{letter}\left({rest}\right)" if letter else r"\dots"
-    return replace(verdict, latex=rf"{left} = {right} + {ending} \qquad ({sp.latex(x)} \to {place})")
+    return replace(verdict, latex=rf"{left} = {right} + {ending} \qquad ({typeset(x)} \to {place})")
 
 
 def _without_order_term(terms: Formula) -> tuple[Formula, str, Formula]:

@@ -20,7 +20,7 @@ from qlearn_sym.check.reading import (
     exclusive,
     require_nonnegative,
 )
-from qlearn_sym.check.verdict import CONFIRMED, PROVED, REFUTED, UNDECIDED, Verdict, named
+from qlearn_sym.check.verdict import CONFIRMED, PROVED, REFUTED, UNDECIDED, Verdict, named, typeset
 from qlearn_sym.errors import InputError
 from qlearn_sym.symbolic.average import outermost_averages
 
@@ -51,7 +51,7 @@ def identity(
     written = reading.written[0].args if right is None else reading.written
     sides = Sides(first, second, max(reading.tolerance, require_nonnegative("tolerance", tolerance)))
     verdict = _decided(sides, sp.Tuple(first, second), reading, require_nonnegative("time_limit", time_limit))
-    return replace(verdict, latex=" = ".join(map(sp.latex, written)))
+    return replace(verdict, latex=" = ".join(map(typeset, written)))
 
 
 def _decided(sides: Sides, formulas: sp.Tuple, reading: Reading, seconds: float) -> Verdict:

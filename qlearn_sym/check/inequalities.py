@@ -11,7 +11,7 @@ from qlearn_sym.check.domain import Domain
 from qlearn_sym.check.enclosure import Point
 from qlearn_sym.check.reading import TIME_LIMIT, Reading, Region, exclusive, require_nonnegative
 from qlearn_sym.check.searching import suspects
-from qlearn_sym.check.verdict import CONFIRMED, PROVED, REFUTED, UNDECIDED, Verdict, named
+from qlearn_sym.check.verdict import CONFIRMED, PROVED, REFUTED, UNDECIDED, Verdict, named, typeset
 from qlearn_sym.errors import InputError
 
 _ORDERINGS = (sp.Lt, sp.Le, sp.Gt, sp.Ge)
@@ -33,7 +33,7 @@ def inequality(
         raise InputError(f"inequality needs a comparison with <, <=, > or >=, not {str(statement)[:60]!r}")
     verdicts = [_decided(part, reading, seconds / len(parts)) for part in parts]
     weakest = min(verdicts, key=lambda v: (REFUTED, UNDECIDED, CONFIRMED, PROVED).index(v.status))
-    return replace(weakest, latex=sp.latex(reading.written[0]))
+    return replace(weakest, latex=typeset(reading.written[0]))
 
 
 def _decided(relation: sp.Rel, reading: Reading, seconds: float) -> Verdict:

@@ -18,7 +18,7 @@ from qlearn_sym.check.reading import (
 )
 from qlearn_sym.check.remainders import Remainder
 from qlearn_sym.check.trend import Trend
-from qlearn_sym.check.verdict import Verdict
+from qlearn_sym.check.verdict import Verdict, typeset
 from qlearn_sym.errors import InputError
 
 
@@ -48,6 +48,8 @@ def limit(
 
     def decide(approach: Approach) -> Verdict | None:
         near = approach.near(function)
+        if near is sp.nan:
+            return None
         if claimed.is_infinite:
             # This tends to zero only if the expression grows, and with the claimed sign.
             remainder = Remainder(approach, 1 / sp.Max(1, sp.sign(claimed) * near, evaluate=False), seconds)
@@ -61,7 +63,7 @@ def limit(
         return outcome.verdict(_account(outcome, function, claimed))
 
     verdict = on_each_side(reading, target, decide)
-    written = [sp.latex(part) for part in (reading.variables[0], *reading.written)]
+    written = [typeset(part) for part in (reading.variables[0], *reading.written)]
     return replace(verdict, latex=r"\lim_{{{0} \to {2}}} \left({1}\right) = {3}".format(*written))
 
 

@@ -23,7 +23,7 @@ from qlearn_sym.check.reading import (
     require_nonnegative,
 )
 from qlearn_sym.check.searching import suspects
-from qlearn_sym.check.verdict import CONFIRMED, PROVED, REFUTED, UNDECIDED, Verdict, named
+from qlearn_sym.check.verdict import CONFIRMED, PROVED, REFUTED, UNDECIDED, Verdict, named, typeset
 from qlearn_sym.errors import InputError
 from qlearn_sym.symbolic.average import Average, outermost_averages
 
@@ -52,9 +52,7 @@ def monotonic(
         prepared(reading.expressions()[0]), x, 1 if direction == "increasing" else -1, reading.domain
     )
     verdict = claim.decided(require_nonnegative("time_limit", time_limit))
-    return replace(
-        verdict, latex=rf"{sp.latex(reading.written[0])} \text{{ is {direction} in }} {sp.latex(x)}"
-    )
+    return replace(verdict, latex=rf"{typeset(reading.written[0])} \text{{ is {direction} in }} {typeset(x)}")
 
 
 class _Claim:

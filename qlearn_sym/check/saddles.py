@@ -26,7 +26,7 @@ from qlearn_sym.check.reading import (
 )
 from qlearn_sym.check.roots import System
 from qlearn_sym.check.trials import ENOUGH_DIGITS, Trial, Trials
-from qlearn_sym.check.verdict import CONFIRMED, PROVED, REFUTED, UNDECIDED, Verdict, named
+from qlearn_sym.check.verdict import CONFIRMED, PROVED, REFUTED, UNDECIDED, Verdict, named, typeset
 from qlearn_sym.errors import InputError
 from qlearn_sym.symbolic.average import outermost_averages
 from qlearn_sym.symbolic.stationarity import stationarity as derivatives
@@ -61,7 +61,7 @@ def stationarity(
     residuals = [prepared(e.lhs - e.rhs if isinstance(e, sp.Eq) else e) for e in claimed]
     gradient = [prepared(derivative) for derivative in derivatives(centred(energy), reading.variables)]
     verdict = _Problem(gradient, residuals, reading).decided(require_nonnegative("time_limit", time_limit))
-    lines = r" \\ ".join(sp.latex(e) + ("" if isinstance(e, sp.Eq) else " = 0") for e in reading.written[1:])
+    lines = r" \\ ".join(typeset(e) + ("" if isinstance(e, sp.Eq) else " = 0") for e in reading.written[1:])
     return replace(verdict, latex=rf"\begin{{gathered}} {lines} \end{{gathered}}")
 
 

@@ -8,6 +8,7 @@ from typing import Final, Literal
 import sympy as sp
 
 from qlearn_sym.check.enclosure import shown
+from qlearn_sym.symbolic.notation import spelling
 
 Status = Literal["proved", "confirmed numerically", "refuted", "undecided"]
 PROVED: Final = "proved"
@@ -61,3 +62,9 @@ class Verdict:
 
 def named(point: Mapping[sp.Symbol, sp.Expr]) -> dict[str, sp.Expr]:
     return {symbol.name: value for symbol, value in point.items()}
+
+
+def typeset(formula: sp.Basic) -> str:
+    """LaTeX in which a name such as `lam` is the letter that a model shows."""
+    letters = {symbol: spelling(symbol.name) for symbol in formula.atoms(sp.Symbol)}
+    return sp.latex(formula, symbol_names=letters, ln_notation=True, inv_trig_style="full")
