@@ -19,6 +19,7 @@ from sympy import (
     erfc,
     exp,
     expand_mul,
+    factor_terms,
     limit,
     log,
     oo,
@@ -28,6 +29,7 @@ from sympy import (
 )
 
 from qlearn_sym.numerics.domain import Range
+from qlearn_sym.symbolic.abbreviate import Display
 from qlearn_sym.symbolic.average import Average
 from qlearn_sym.symbolic.coordinates import Coordinates
 from qlearn_sym.symbolic.replica import ReplicaModel, Unique
@@ -179,3 +181,18 @@ MAX_STABILITY = ReplicaModel(
     signed=["D"],
     notes=(),
 )
+
+
+def display(length_squared: Expr | int, energy: str, **names: Expr) -> Display:
+    """Shows the error as eq. 4, and gives the teacher's field and the cluster overlap their letters."""
+    letters = {Symbol(name, real=True): meaning for name, meaning in {"h": h, "D": D, **names}.items()}
+    length = sqrt(length_squared)
+    error = eq_4(R / length, Symbol("D", real=True) / length)
+    error = error.subs(1 - R**2 / length_squared, (length_squared - R**2) / length_squared)
+    error = error.replace(H, lambda field: H(factor_terms(field)))
+    return Display(letters, {"error": error}, energy)
+
+
+GIBBS.display = display(1, "S", W=W)
+OPTIMAL.display = display(q, "S", W=W.subs(kappa, 0))
+MAX_STABILITY.display = display(1, "f", W=_W)

@@ -15,7 +15,7 @@ from qlearn_sym.symbolic.average import Average
 from qlearn_sym.symbolic.coordinates import Coordinates
 from qlearn_sym.symbolic.loss import Loss
 from qlearn_sym.symbolic.replica import ReplicaModel, Unique
-from qlearn_sym.theory.clusters import INPUTS, UNTRAINED, D, R, alpha, d, eta, h, rho, student, t, y
+from qlearn_sym.theory.clusters import INPUTS, UNTRAINED, D, R, alpha, d, display, eta, h, rho, student, t, y
 
 lam, Q, V = symbols("lam Q V", positive=True)
 flip = Symbol("flip", nonnegative=True)
@@ -76,7 +76,7 @@ def model(expression: Expr) -> ReplicaModel:
     def own(formulas: dict[Any, Expr]) -> dict[Any, Expr]:
         return {renamed.get(key, key): S(formula).xreplace(renamed) for key, formula in formulas.items()}
 
-    return ReplicaModel(
+    replica = ReplicaModel(
         energy.xreplace(renamed).xreplace({stand_in: symbol for symbol, stand_in in stand_ins.items()}),
         {Q: (0, oo), R: (0, oo), renamed.get(d, d): (-oo, oo), renamed.get(V, V): (0, oo)},
         own(student(Q) | {"D": D, "R": R}),
@@ -89,6 +89,9 @@ def model(expression: Expr) -> ReplicaModel:
         accuracy=1e-8,
         notes=(),
     )
+    if not renamed:
+        replica.display = display(Q, "f", z=field)
+    return replica
 
 
 SQUARE, LOGISTIC, HINGE, EXPONENTIAL = map(model, NAMED_LOSSES.values())
