@@ -27,9 +27,13 @@ class Approach:
     domain: Domain
 
     def near(self, expression: sp.Expr) -> sp.Expr:
-        """`expression` in terms of the small quantity h."""
+        """`expression` in terms of the small quantity h, or NaN if it is plainly not real on this side."""
         value, _ = asymptotics.approach(self.variable, self.point, self.side)
-        return prepared(expression.xreplace({self.variable: value}))
+        try:
+            near = expression.xreplace({self.variable: value})
+        except (TypeError, ValueError):  # SymPy refuses to compare what is complex
+            return sp.nan
+        return sp.nan if near.is_extended_real is False else prepared(near)
 
     @property
     def distance(self) -> sp.Expr:

@@ -40,15 +40,18 @@ class System:
         reached, solved = self._newton(starts, unknowns)
         movable = [i for i, symbol in enumerate(self.domain.symbols) if not symbol.is_integer]
         if 2 * solved.sum() < count and len(movable) > len(unknowns):
-            reached[:, ~solved], solved[~solved] = self._newton(starts[:, ~solved], movable)
+            moved, arrived = self._newton(starts[:, ~solved], movable)
+            # A parameter may have run to where the equations vanish whatever the unknowns are.
+            settled, isolated = self._newton(moved[:, arrived], unknowns, iterations=2)
+            reached, solved = np.hstack([reached, settled]), np.concatenate([solved, isolated])
         _, first = np.unique(reached[:, solved].round(5), axis=1, return_index=True)
         return reached[:, solved][:, np.sort(first)]
 
-    def _newton(self, starts: Array, free: Sequence[int]) -> tuple[Array, np.ndarray]:
+    def _newton(self, starts: Array, free: Sequence[int], iterations: int = 40) -> tuple[Array, np.ndarray]:
         """Damped steps, judged by the length of the next step, so the equations' scales do not matter."""
         y, solved = starts.copy(), np.zeros(starts.shape[1], dtype=bool)
         active = np.arange(starts.shape[1])
-        for _ in range(40):
+        for _ in range(iterations):
             if not active.size:
                 break
             slopes, residuals = self.slopes(y[:, active], free), self.residuals(y[:, active])

@@ -18,6 +18,8 @@ from qlearn_sym.symbolic.power_series import SMALL
 _DECADES = (2, 4, 8, 16, 32, 64, 128)
 _COSTLY_DECADES = (2, 4, 8, 16, 32)
 _SHALLOW_INVERSES = (8, 16, 32, 64, 128, 256)
+# 1/h is given exactly, so that the floor of a whole number is not in doubt.
+_LARGE = sp.Dummy("large", positive=True)
 
 # A value of h, and the precisions to try there.
 Step = tuple[sp.Expr, tuple[int, ...]]
@@ -71,7 +73,7 @@ def follow(expression: sp.Expr, point: Point, fraction: sp.Rational, stretch: in
 
     `stretch` multiplies k, for formulas whose own constants are extreme.
     """
-    costly = is_costly(expression)
+    costly, expression = is_costly(expression), expression.xreplace({SMALL: 1 / _LARGE})
     course = _course(expression, point, _steps(fraction, stretch, costly), costly)
     if course.trend is not Trend.UNKNOWN or costly:
         return course
@@ -89,7 +91,7 @@ def _course(expression: sp.Expr, point: Point, steps: Iterator[Step], costly: bo
             (s.value.largest / 1e6 for s in samples[::-1] if s.is_sharp), 1e-12 if costly else 1e-25
         )
         try:
-            value = _value(expression, {**point, SMALL: distance}, precisions, narrow if costly else 0)
+            value = _value(expression, {**point, _LARGE: 1 / distance}, precisions, narrow if costly else 0)
         except Undefined:
             # Only the way in matters, not what lies further out.
             samples, defined = [], False

@@ -106,6 +106,8 @@ class Trials:
             distance = condition * max(v.largest / norm for v, norm in zip(left, norms, strict=True))
             if distance < mpmath.mpf(10) ** (-11 if self.costly else 15 - digits) and domain.contains(point):
                 return point, distance
+            if distance > 1e-5:
+                break
             step = newton * mpmath.matrix([value.middle for value in left])
             for variable, change in zip(self.variables, step, strict=True):
                 if mpmath.mpf(10) ** (-3 * digits) < abs(change) < 1e300:

@@ -160,11 +160,8 @@ def test_equation_3_as_printed_is_the_stationarity_of_the_entropy():
     assert verdict, verdict
 
 
-@pytest.mark.parametrize(
-    ("number", "right", "wrong"),
-    [(1, "t*(1 - R^2)", "t*(1 - R)"), (2, "- rho eta sign", "+ rho eta sign")],
-)
-def test_a_slip_in_equation_3_is_named(number, right, wrong):
-    equations = [e.replace(right, wrong) if index == number else e for index, e in enumerate(EQUATION_3, 1)]
+def test_slips_in_equation_3_are_named():
+    first, second, third = EQUATION_3
+    equations = [first.replace("t*(1 - R^2)", "t*(1 - R)"), second, third.replace("(D - eta R)", "D")]
     verdict = check.stationarity(ENTROPY, equations, "q R D", CLUSTERS)
-    assert (verdict.status, verdict.wrong_equations) == ("refuted", (number,)), verdict
+    assert (verdict.status, verdict.wrong_equations) == ("refuted", (1, 3)), verdict
