@@ -3,11 +3,9 @@
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
 
 import qlearn_sym as ql
 from qlearn_sym.api.request import find_solver
-from qlearn_sym.catalogue import canonical_name
 from qlearn_sym.cli import tables
 from qlearn_sym.cli.arguments import Arguments, Command, Option
 from qlearn_sym.cli.values import whole
@@ -89,15 +87,9 @@ def _models(_: Arguments) -> bool:
     return True
 
 
-def _symbolic(arguments: Arguments) -> Any:
-    name, loss = canonical_name(arguments.operands[0]), arguments.options.get("loss")
-    if loss and name != "erm":
-        raise InputError(f"{name} has no loss; --loss belongs to erm")
-    return ql.model(name, loss=loss) if loss else ql.model(name)
-
-
 def _show(arguments: Arguments) -> bool:
-    model = _symbolic(arguments)
+    name, loss = tables.model_name(arguments), arguments.options.get("loss")
+    model = ql.model(name, loss=loss) if loss else ql.model(name)
     print(model.latex() if "latex" in arguments.options else model)
     return True
 
@@ -125,12 +117,8 @@ def _generate(arguments: Arguments) -> bool:
 
 
 def _export(arguments: Arguments) -> bool:
-    path = Path(arguments.operands[1]).expanduser()
-    if canonical_name(arguments.operands[0]) == "erm":
-        find_solver("erm", {"loss": arguments.options.get("loss")}, need_values=False)
-    check_writable(path)
-    ql.export(_symbolic(arguments), path)
-    print(f"Wrote {path}.", file=sys.stderr)
+    source, path = arguments.operands
+    print(ql.export(source, Path(path).expanduser(), **arguments.options), file=sys.stderr)
     return True
 
 
@@ -168,7 +156,7 @@ COMMANDS = {
         Command(
             "export",
             ("MODEL", "FILE"),
-            "Write a solver that needs only NumPy and SciPy",
+            "Write a model or a formula as standalone code (.py, or .c for a closed form)",
             _export,
             (tables.LOSS,),
         ),

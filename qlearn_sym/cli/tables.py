@@ -41,10 +41,15 @@ _DISPLAY = (
 )
 
 
-def _run(function: str, own: Sequence[Option], arguments: Arguments) -> bool:
-    name, options = canonical_name(arguments.operands[0]), arguments.options
-    if "loss" in options and name != "erm":
+def model_name(arguments: Arguments) -> str:
+    name = canonical_name(arguments.operands[0])
+    if "loss" in arguments.options and name != "erm":
         raise InputError(f"{name} has no loss; --loss belongs to erm")
+    return name
+
+
+def _run(function: str, own: Sequence[Option], arguments: Arguments) -> bool:
+    name, options = model_name(arguments), arguments.options
     # Every loss has the columns and the parameters of this one, which is ready at once.
     solver = find_solver(name, {"loss": "square"})
     keywords = {option.name: options[option.name] for option in own if option.name in options}

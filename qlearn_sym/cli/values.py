@@ -79,12 +79,9 @@ def _range(name: str, text: str) -> Array:
 
 def grid(texts: Mapping[str, str]) -> dict[str, Any]:
     """Arrays that broadcast to every combination: alpha varies fastest, then the last one given."""
-    tuned = {name: "optimal" for name, text in texts.items() if (name, text.strip().lower()) == _TUNED}
+    tuned = {"lam": "optimal"} if texts.get("lam", "").strip().lower() in ("optimal", "best", "opt") else {}
     names = sorted(texts.keys() - tuned.keys(), key=lambda name: (name == "alpha", list(texts).index(name)))
     axes = {name: values(name, texts[name]) for name in names}
     lists = [name for name in names if axes[name].size > 1]
     spanned = np.meshgrid(*(axes[name] for name in lists), indexing="ij", sparse=True)
     return {name: axis[0] for name, axis in axes.items()} | dict(zip(lists, spanned, strict=True)) | tuned
-
-
-_TUNED = ("lam", "optimal")
