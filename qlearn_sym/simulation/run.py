@@ -11,7 +11,7 @@ from pathlib import Path
 
 import joblib
 import numpy as np
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from qlearn_sym.errors import InputError, suggestion
 from qlearn_sym.simulation import runner
