@@ -4,7 +4,7 @@ import numpy as np
 import sympy as sp
 
 from qlearn_sym.claims.claim import CONFIRMED, MARANGI, NEITHER, Group, Outcome, together
-from qlearn_sym.claims.columns import Column, column, logarithmic
+from qlearn_sym.claims.columns import Column, Values, column, logarithmic
 from qlearn_sym.claims.curves import below, close, falls, rounds_to
 from qlearn_sym.claims.formulas import same
 from qlearn_sym.symbolic.replica import ReplicaModel
@@ -21,7 +21,7 @@ GRID = {
     "eta": (0, 0.03, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9, 1),
 }
 # The asymptote sets in once α φ(ρη) is large: the relative correction is about its inverse square.
-FAR = {"alpha": 1e6, "rho": (0, 1, 2), "eta": (-0.6, 0, 0.3, 1)}
+FAR: dict[str, Values] = {"alpha": 1e6, "rho": (0, 1, 2), "eta": (-0.6, 0, 0.3, 1)}
 
 
 def everywhere(model: str, name: str) -> Column:
@@ -68,7 +68,8 @@ def add_shared_claims(group: Group, model: ReplicaModel, length_squared: sp.Expr
     def _asymptote() -> Outcome:
         limit = large_alpha(model, length_squared)
         mirrored, value = limit.free_energy.subs(delta, -delta), limit.coefficient()
-        scaled = column(name, "error", **FAR).mapped("α · error", lambda error: FAR["alpha"] * error)
+        error = column(name, "error", **FAR)
+        scaled = error.mapped("α · error", lambda x: error["alpha"] * x)
         return together(
             same(
                 "the limit of the free energy is stationary at D = ηR, where ρ and η drop out",
@@ -81,6 +82,6 @@ def add_shared_claims(group: Group, model: ReplicaModel, length_squared: sp.Expr
 
     @group.claim("no-examples", NEITHER, "As α → 0, the error tends to ½ and R and D to 0.", CONFIRMED)
     def _no_examples() -> Outcome:
-        near = {"alpha": (0, 1e-10), "rho": (0, 3), "eta": (-1, 0, 0.3)}
+        near: dict[str, Values] = {"alpha": (0, 1e-10), "rho": (0, 3), "eta": (-1, 0, 0.3)}
         limits = {"error": 0.5, "R": 0, "D": 0}
         return together(*(close(column(name, key, **near), x, 1e-3, f"{x}") for key, x in limits.items()))

@@ -1,5 +1,7 @@
 """Sollich and Saad, section 4: queries for minimum teacher space entropy, in the paper's approximation."""
 
+from dataclasses import replace
+
 import numpy as np
 import sympy as sp
 from sympy import oo, pi, sqrt
@@ -51,7 +53,7 @@ def never_better_than_random(model: str, decays: Values) -> Outcome:
 
 def follows_eq_5(model: str) -> Outcome:
     """The solver's Q, extrapolated from finite α as a polynomial in 1/α."""
-    alphas, decays = np.arange(30, 51, 4), (0, 0.1, 1)
+    alphas, decays = np.linspace(30, 50, 6), (0, 0.1, 1)
     lengths = column(model, "Q", alpha=alphas, lam=decays).values
     limit = np.polynomial.polynomial.polyfit(1 / alphas, lengths, 3)[0]
     printed = 2 / np.pi * (single(final(model, "s1")) / (np.array(decays) + single(final(model, "s2")))) ** 2
@@ -94,7 +96,7 @@ def _self_averaging() -> Outcome:
 
 @MTSE.claim("simulation", NEITHER, "This theory describes inputs that are drawn as eq. 4 says.", CONFIRMED)
 def _simulation() -> Outcome:
-    return agrees(MODEL, 60, 20, alpha=[1, 3], lam=0.1)
+    return agrees(MODEL, 60, 20, alpha=[2, 5], lam=1)
 
 
 @MTSE.claim(
@@ -218,5 +220,8 @@ def _error_minimum() -> Outcome:
     for decay in FIGURE_DECAYS[:2]:
         error, last = column(MODEL, "error", alpha=ALPHAS, lam=decay), final(MODEL, "error", decay)
         least = int(np.argmin(error.values))
-        parts += [dips(error), below(error.part("alpha", np.s_[least : least + 1]), last)]
+        parts += [
+            dips(error),
+            below(error.part("alpha", np.s_[least : least + 1]), replace(last, label="its limit")),
+        ]
     return together(*parts)

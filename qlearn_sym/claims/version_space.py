@@ -4,7 +4,7 @@ import numpy as np
 import sympy as sp
 
 from qlearn_sym.claims.claim import CONFIRMED, NEITHER, REFUTED, SOLLICH_SAAD, Group, Outcome, together
-from qlearn_sym.claims.columns import Column, column, constant, logarithmic
+from qlearn_sym.claims.columns import Column, Values, column, constant, logarithmic
 from qlearn_sym.claims.curves import below, close, falls, peaks, rises
 from qlearn_sym.claims.learners import ALPHAS, FAR, GRID, SECTION, add_shared_claims, everywhere
 from qlearn_sym.claims.max_stability import in_figure_2
@@ -32,7 +32,7 @@ def _symmetric() -> Outcome:
     "asymmetric", SECTION, "With clusters that are aligned with the teacher, q differs from R.", CONFIRMED
 )
 def _asymmetric() -> Outcome:
-    grid = {"alpha": logarithmic(0.01, 10, 7), "rho": (1, 2, 5), "eta": (0.1, 0.3, 1)}
+    grid: dict[str, Values] = {"alpha": logarithmic(0.01, 10, 7), "rho": (1, 2, 5), "eta": (0.1, 0.3, 1)}
     return below(*(column("gibbs", name, **grid) for name in "qR"), strictly=True)
 
 

@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 import qlearn_sym as ql
@@ -75,3 +78,9 @@ def test_a_claim_is_as_strong_as_its_weakest_part():
     assert backed(proved, confirmed).status == proved.status
     assert backed(confirmed, confirmed).status == confirmed.status
     assert backed(proved, refuted) == together(confirmed, refuted) == refuted
+
+
+def test_the_manual_lists_the_refuted_claims():
+    manual = (Path(__file__).parents[2] / "docs" / "audit.md").read_text(encoding="utf-8")
+    listed = re.findall(r"^\| `(.+?)` \|", manual, re.MULTILINE)
+    assert set(listed) == {claim.name for claim in claims._CLAIMS if claim.expected == "refuted"}

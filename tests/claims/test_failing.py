@@ -73,7 +73,7 @@ def bend(monkeypatch):
         ("gibbs.less-information", "teacher_entropy", lambda _, at: -at["alpha"]),
         ("ridge-msse.improves", "improvement", lambda x, _: 0.999 * x),
         ("ridge-mtse.decay-rate", "gain", lambda x, _: 1.02 * x),
-        ("ridge-mtse.same-slope", "s", lambda x, at: x * at["alpha"]),
+        ("ridge-mtse.same-slope", "s", lambda x, _: x**1.001),
         ("bisection.entropy", "teacher_entropy", lambda x, _: x * np.nan),
     ],
 )
