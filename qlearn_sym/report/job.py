@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import joblib
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 import qlearn_sym as ql
 from qlearn_sym.errors import InputError
