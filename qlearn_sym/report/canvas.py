@@ -1,4 +1,7 @@
-"""A figure that remembers what is drawn on it, so that its CSV file holds exactly that."""
+"""A figure that remembers what is drawn on it, so that its CSV file holds exactly that.
+
+Matplotlib is imported on use, since every worker process imports this package and none of them draws.
+"""
 
 import csv
 from collections.abc import Iterable, Iterator
@@ -6,10 +9,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-
-import matplotlib.style
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 
 from qlearn_sym.report.sweeps import Series
 
@@ -48,9 +47,11 @@ class Look:
 
 class Canvas:
     def __init__(self, size: tuple[float, float]) -> None:
+        from matplotlib.figure import Figure
+
         self.figure: Any = Figure(figsize=size, layout="constrained")
         self.drawn: list[Series] = []
-        self._keys: list[tuple[Any, Line2D]] = []
+        self._keys: list[tuple[Any, dict[str, Any]]] = []
 
     def draw(self, ax: Any, several: Iterable[Series], look: Look) -> None:
         """Theory as a line, and a simulation as points with their standard errors."""
@@ -63,10 +64,13 @@ class Canvas:
                 key |= {"marker": look.marker, "markerfacecolor": "white" if look.hollow else look.colour}
                 points = key | {"linestyle": "", "elinewidth": 0.8, "capsize": 1.5, "zorder": 3}
                 ax.errorbar(one.alpha, one.value, one.se, **points)
-        self._keys.append((ax, Line2D([], [], label=look.label, **key)))
+        self._keys.append((ax, key | {"label": look.label}))
 
     def legend(self, ax: Any, **placement: Any) -> None:
-        ax.legend(handles=[key for owner, key in self._keys if owner is ax], handlelength=2.6, **placement)
+        from matplotlib.lines import Line2D
+
+        handles = [Line2D([], [], **key) for owner, key in self._keys if owner is ax]
+        ax.legend(handles=handles, handlelength=2.6, **placement)
 
     def sizes(self) -> str:
         """The size of each simulation that is drawn."""
@@ -94,5 +98,7 @@ def _rows(one: Series) -> Iterator[tuple[Any, ...]]:
 @contextmanager
 def paper_style() -> Iterator[None]:
     """Whatever the reader's own Matplotlib settings are."""
+    import matplotlib.style
+
     with matplotlib.style.context(["default", STYLE]):
         yield

@@ -1,18 +1,21 @@
 """Runs the audit and the sweeps side by side, and writes what they give."""
 
 import os
+import signal
+import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Generator, Mapping
+from concurrent.futures import as_completed
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import joblib
-from tqdm import tqdm
+from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
 import qlearn_sym as ql
-from qlearn_sym.errors import InputError
+from qlearn_sym.errors import InputError, SolveError
 from qlearn_sym.files import check_writable, make_folder
 from qlearn_sym.report import page
 from qlearn_sym.report.canvas import Canvas, paper_style
@@ -24,6 +27,8 @@ PAGE = "report.html"
 FILES = (PAGE, *(f"{figure.name}.{kind}" for figure in FIGURES for kind in ("pdf", "png", "csv")))
 # The audit is one task, and with this many workers the rest ends before it does.
 MOST_WORKERS = 4
+
+Tasks = Mapping[str, Callable[[], Any]]
 
 
 @dataclass(frozen=True, repr=False)
@@ -79,16 +84,9 @@ def reproduce(
         check_writable(folder / name)
 
     sweeps = {name: partial(sweep.run, seed) for name, sweep in SWEEPS.items()}
-    done = _run({"audit": ql.verify, **sweeps, "equations": page.equations}, execution)
+    done = _run({"audit": _audit, **sweeps, "equations": page.equations}, execution)
     data: dict[str, Data] = {name: done[name] for name in SWEEPS}
-
-    panels = []
-    with paper_style():
-        for figure in FIGURES:
-            canvas = Canvas(figure.size)
-            figure.draw(canvas, data)
-            canvas.save(folder / figure.name)
-            panels.append(page.panel(figure, canvas.sizes(), folder))
+    panels = _draw(data, folder)
     comparisons = {name: one.comparison for name, one in data.items()}
     outcome = Reproduction(folder, done["audit"], comparisons, time.perf_counter() - began)
     text = page.document(outcome.ok, panels, done["equations"], done["audit"], list(data.values()), seed)
@@ -96,23 +94,54 @@ def reproduce(
     return outcome
 
 
-def _run(tasks: Mapping[str, Callable[[], Any]], execution: Execution) -> dict[str, Any]:
-    workers = min(execution.workers, MOST_WORKERS)
-    parallel = joblib.Parallel(workers, return_as="generator_unordered", batch_size=1)
-    with tqdm(
-        desc="Verifying, solving and simulating",
-        total=len(tasks),
-        bar_format="{desc}: {n} of {total} steps [{elapsed}]",
-        disable=not execution.shows_progress,
-        mininterval=0,
-        miniters=1,
-    ) as bar:
-        done = {}
-        for name, value in parallel(joblib.delayed(_named)(*task) for task in tasks.items()):
+def _audit() -> Any:
+    """Looks `verify` up late, so that SymPy is first loaded by the process that runs it."""
+    return ql.verify()
+
+
+def _draw(data: Mapping[str, Data], folder: Path) -> list[str]:
+    """Writes each figure's files, and gives its part of the page."""
+    panels = []
+    with paper_style():
+        for figure in FIGURES:
+            canvas = Canvas(figure.size)
+            figure.draw(canvas, data)
+            canvas.save(folder / figure.name)
+            panels.append(page.panel(figure, canvas.sizes(), folder))
+    return panels
+
+
+def _run(tasks: Tasks, execution: Execution) -> dict[str, Any]:
+    def tell(message: str) -> None:
+        if execution.shows_progress:
+            print(message, file=sys.stderr, flush=True)
+
+    tell("Verifying, solving and simulating, which takes a few minutes.")
+    done, workers = {}, min(execution.workers, MOST_WORKERS)
+    finished = (
+        _in_workers(tasks, workers) if workers > 1 else ((name, task()) for name, task in tasks.items())
+    )
+    with closing(finished):
+        for name, value in finished:
             done[name] = value
-            bar.update()
+            tell(f"  {len(done):2} of {len(tasks)} done: {name}")
     return done
 
 
-def _named(name: str, task: Callable[[], Any]) -> tuple[str, Any]:
-    return name, task()
+def _in_workers(tasks: Tasks, workers: int) -> Generator[tuple[str, Any], None, None]:
+    """The workers end with the last task, so that their memory is free before the drawing begins."""
+    pool = ProcessPoolExecutor(
+        workers,
+        # Ctrl-C is for this process, which then ends the workers.
+        initializer=signal.signal,
+        initargs=(signal.SIGINT, signal.SIG_IGN),
+        env=dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+    )
+    try:
+        names = {pool.submit(task): name for name, task in tasks.items()}
+        for future in as_completed(names):
+            yield names[future], future.result()
+    except BrokenProcessPool:
+        raise SolveError("a worker process was killed, perhaps for lack of memory; lower jobs") from None
+    finally:
+        pool.shutdown(kill_workers=True)

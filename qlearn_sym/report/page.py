@@ -2,6 +2,7 @@
 
 import base64
 import platform
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
 from importlib.metadata import version
@@ -16,7 +17,6 @@ from qlearn_sym.report.figures import Figure
 from qlearn_sym.report.style import STYLE
 from qlearn_sym.report.sweeps import Data
 from qlearn_sym.simulation.agreement import FALSE_ALARM
-from qlearn_sym.symbolic.typeset import sections
 
 TITLE = "Learning from queries and from clustered examples"
 PAPERS = (
@@ -34,9 +34,9 @@ def document(
     sections = {
         "Figures": "<p>Lines are the theory at N = ∞. Points are simulations, with bars of one standard "
         f'error, often smaller than the symbol.</p><div class="figures">{"".join(panels)}</div>',
-        "Equations": f"<p>Printed from the definitions that the solvers are generated from.</p>{equations}",
         "Audit": _audit(audit),
         "Simulations": _comparisons(data),
+        "Equations": f"<p>Printed from the definitions that the solvers are generated from.</p>{equations}",
         "Versions": _versions(seed),
     }
     links = " ".join(f'<a href="#{name.lower()}">{name}</a>' for name in sections)
@@ -80,15 +80,21 @@ def equations() -> str:
 
 
 def _model(name: str, summary: str) -> str:
+    from qlearn_sym.symbolic.typeset import sections  # loads SymPy
+
     model = ql.model(name)
     parts = [f"<h3><code>{name}</code> {escape(summary)}</h3>"]
     parts += [f"<p>{escape(note)}</p>" for note in model.notes]
     for heading, rows in sections(model.lines()):
-        cells = "".join(
-            f"<div>{convert(tex, display='block') if tex else ''}</div>" for r in rows for tex in r
-        )
+        cells = "".join(f"<div>{_mathml(tex)}</div>" for r in rows for tex in r)
         parts.append(f'<h4>{escape(heading)}</h4><div class="equations">{cells}</div>')
     return "".join(parts)
+
+
+def _mathml(tex: str) -> str:
+    # Browsers ignore MathML's font variants, and leave no space after the name of a function.
+    tex = re.sub(r"\\math(rm|tt)", r"\\text", tex).replace(r"\_", "_").replace(r"\ln ", r"\,\ln\,")
+    return convert(tex, display="block") if tex else ""
 
 
 def _table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
