@@ -69,7 +69,7 @@ def continued(system: System, points: Array, rule: Rule) -> tuple[Array, Any]:
     geometric = (start > 0) & (points > 0)
     reached, stride = np.zeros(len(points)), np.full(len(points), 0.05)
     velocity = np.zeros_like(state)
-    for _ in range(300):
+    for _ in range(200):
         active = np.flatnonzero(alive & (reached < 1))
         if not active.size:
             break
@@ -88,5 +88,5 @@ def continued(system: System, points: Array, rule: Rule) -> tuple[Array, Any]:
         velocity[moved] = ((corrected - state[active]) / advance)[good]
         state[moved], reached[moved] = corrected[good], goal[good]
         stride[active] = advance[:, 0] * np.where(good, 1.7, 0.3)
-        alive &= stride > 1e-13
+        alive &= stride > 1e-4 * (1 - reached)
     return state, reached == 1

@@ -7,11 +7,13 @@ import numpy as np
 
 from qlearn_sym.numerics.domain import Array
 from qlearn_sym.numerics.newton import continued, newton, newton_step
-from qlearn_sym.numerics.quadrature import RULES
+from qlearn_sym.numerics.quadrature import RULES, Rule
 from qlearn_sym.numerics.solution import Solution
 from qlearn_sym.numerics.system import System
 
 POINTS_AT_ONCE = 2000
+EPSILON = np.finfo(np.float64).eps
+NUDGES = (3e-13, -7e-13, 11e-13)
 
 NOT_FOUND = "Newton's method and continuation found no solution; try less extreme parameters"
 NOT_CONFIRMED = (
@@ -51,11 +53,11 @@ def _solve_block(system: System, points: Array) -> tuple[Array, Array, Array]:
     state, found = newton(system, system.first_state(points), points, RULES[0], tolerance=3e-2, steps=30)
     state[~found] = np.nan
     state, values, errors = confirmed(system, state, points)
-    again = np.flatnonzero(np.isnan(errors).any(axis=1))
-    if again.size:
-        reached, found = continued(system, points[again], RULES[1])
-        again = again[found]
-        state[again], values[again], errors[again] = confirmed(system, reached[found], points[again])
+    lost = np.flatnonzero(np.isnan(state).any(axis=1))
+    if lost.size:
+        reached, found = continued(system, points[lost], RULES[1])
+        lost = lost[found]
+        state[lost], values[lost], errors[lost] = confirmed(system, reached[found], points[lost])
     return state, values, errors
 
 
@@ -73,17 +75,29 @@ def confirmed(system: System, state: Array, points: Array) -> tuple[Array, Array
             break
         working, finer, at = RULES[level], RULES[level + 1], points[pending]
         solved, converged = newton(system, state[pending], at, working, tolerance=2e-6, steps=12)
-        residual, jacobian = system.linearised(solved, at, finer)
-        step = newton_step(jacobian, residual)
-        coarse, fine = system.observed(solved, at, working), system.observed(solved + step, at, finer)
+        better, fine = _one_step(system, solved, at, finer)
+        length = system.length(better - solved, solved)
         # The two cheap rules could agree by chance on a singular integrand, so they are held to more.
-        allowed = min(system.accuracy / 10, 1e-10) if level == 1 else system.accuracy / 4
+        share = min(system.accuracy / 10, 1e-10) if level == 1 else system.accuracy / 4
         with np.errstate(all="ignore"):
-            moved = np.abs(fine - coarse) + 4 * np.finfo(np.float64).eps * np.abs(fine)
-            precise = (moved <= allowed * np.maximum(np.abs(fine), floor)) & np.isfinite(fine)
-        good = precise.all(axis=1) & (system.length(step, solved) < 100 * system.accuracy)
-        near = system.length(step, solved) < 1e-3
-        state[pending] = np.where(near[:, None], solved + step, np.where(converged[:, None], solved, np.nan))
+            allowed = share * np.maximum(np.abs(fine), floor)
+            moved = np.abs(fine - system.observed(solved, at, working)) + 4 * EPSILON * np.abs(fine)
+            good = ((moved <= allowed) & np.isfinite(fine)).all(axis=1) & (length < 100 * system.accuracy)
+            # Rounding can also agree by chance. A nudge to the start draws it afresh.
+            noisy = np.flatnonzero(good & ((length > 1e-11) | (level > 1)))
+            for nudge in NUDGES if noisy.size else ():
+                _, again = _one_step(system, better[noisy] + nudge, at[noisy], finer)
+                moved[noisy] = np.maximum(moved[noisy], np.abs(again - fine[noisy]))
+            good &= (moved <= allowed).all(axis=1)
+        near = length < 1e-3
+        state[pending] = np.where(near[:, None], better, np.where(converged[:, None], solved, np.nan))
         values[pending[good]], errors[pending[good]] = fine[good], moved[good]
         pending = pending[~good & (near | converged)]
     return state, values, errors
+
+
+def _one_step(system: System, state: Array, points: Array, rule: Rule) -> tuple[Array, Array]:
+    """The state after a Newton step, and its columns."""
+    residual, jacobian = system.linearised(state, points, rule)
+    state = state + newton_step(jacobian, residual)
+    return state, system.observed(state, points, rule)

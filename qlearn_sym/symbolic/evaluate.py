@@ -22,7 +22,7 @@ from qlearn_sym.symbolic.stable import stabilised
 Scope = dict[Any, Any]
 
 _BY_NAME = (
-    "exp log sin cos tan cot sinh cosh tanh coth sech csch asin acos atan acot asinh acosh atanh atan2 "
+    "exp log sin cos tan cot sinh cosh tanh coth sech csch asin acos atan acot asinh acosh atanh "
     "erf erfc erfi erfinv gamma loggamma sign floor frac re im factorial binomial zeta"
 )
 _FUNCTIONS: dict[Any, Callable[..., Any]] = {
@@ -32,6 +32,8 @@ _FUNCTIONS: dict[Any, Callable[..., Any]] = {
     sp.Abs: abs,
     sp.Max: max,
     sp.Min: min,
+    sp.atan2: lambda y, x: mpmath.atan2(y, x) if mpmath.im(y) == mpmath.im(x) == 0 else mpmath.nan,
+    sp.DiracDelta: lambda x, *order: mpmath.mpf(0) if x else mpmath.nan,
     sp.ceiling: mpmath.ceil,
     sp.LambertW: mpmath.lambertw,
     sp.Mod: lambda x, y: x % y,

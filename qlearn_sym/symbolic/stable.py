@@ -79,7 +79,7 @@ def _quotient(product: sp.Expr) -> sp.Expr:
             # 1/H = Hazard/φ, worth it only if the φ cancels.
             joined = sp.powsimp((sp.Mul(*gaussians) * phi(x) ** power).rewrite(sp.exp))
             joined = joined.replace(sp.exp, lambda exponent: sp.exp(sp.factor(exponent)))
-            if gaussians and joined.count_ops() <= sp.Mul(*gaussians).rewrite(sp.exp).count_ops():
+            if gaussians and _exponent_size(joined) < _exponent_size(sp.Mul(*gaussians).rewrite(sp.exp)):
                 others = [f for f in product.args if f is not factor and f not in gaussians]
                 return sp.Mul(*others) * joined * Hazard(x) ** -power
         if (
@@ -89,3 +89,7 @@ def _quotient(product: sp.Expr) -> sp.Expr:
         ):
             return product / (decay * base) * Sigmoid(-base.args[0])
     return product
+
+
+def _exponent_size(product: sp.Expr) -> int:
+    return sum(factor.count_ops() for factor in product.atoms(sp.exp))
