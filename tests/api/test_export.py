@@ -1,0 +1,146 @@
+import ast
+import ctypes
+import json
+import runpy
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pytest
+import scipy
+import sympy as sp
+from numpy.testing import assert_allclose
+
+import qlearn_sym as ql
+from qlearn_sym.symbolic.evaluate import evaluate
+from qlearn_sym.theory import ridge
+
+RIDGE_DOMAIN = {"alpha": (1e-3, 1e12), "lam": (1e-12, 1e9)}
+needs_a_compiler = pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
+
+
+@pytest.fixture(scope="module")
+def bare_python(tmp_path_factory):
+    """Runs code in an interpreter that can import the standard library, NumPy and SciPy alone."""
+    site = tmp_path_factory.mktemp("site")
+    for package in (Path(np.__file__).parent, Path(scipy.__file__).parent):
+        for folder in (package, package.with_suffix(".libs")):
+            if folder.exists():
+                (site / folder.name).symlink_to(folder)
+
+    def run(folder, code):
+        path = f"import sys; sys.path += [{str(site)!r}, {str(folder)!r}]; "
+        return subprocess.run([sys.executable, "-I", "-S", "-c", path + code], capture_output=True, text=True)
+
+    assert "ModuleNotFoundError" in run(site, "import sympy").stderr
+    assert "ModuleNotFoundError" in run(site, "import qlearn_sym").stderr
+    return run
+
+
+@pytest.mark.parametrize(
+    ("model", "loss", "parameters"),
+    [
+        ("ridge-msse", {}, {"alpha": [0, 2.5], "lam": 0.1}),
+        ("gibbs", {}, {"alpha": [0, 2], "rho": 4, "eta": 0.3}),
+        ("ridge-mtse-literal", {}, {"alpha": [1, 5], "lam": 1}),
+        ("erm", {"loss": "max(0, m - u)"}, {"alpha": 2, "lam": 0.1, "m": [1, 2]}),
+        (ql.ReplicaModel("ln(cosh(m/2 + h)) - m^2/4", {"m": (-1, 1)}), {}, {"h": [0.1, 1]}),
+    ],
+)
+def test_an_exported_model_runs_on_numpy_and_scipy_alone(model, loss, parameters, bare_python, tmp_path):
+    text = ql.export(model, tmp_path / "solver.py", **loss).path.read_text(encoding="utf-8")
+    code = f"import json, solver; print(json.dumps({{k: v.tolist() for k, v in solver.curve(**{parameters}).items()}}))"
+    done = bare_python(tmp_path, code)
+    assert done.stderr == ""
+    for column, values in ql.curve(model, **loss, **parameters).columns.items():
+        assert_allclose(json.loads(done.stdout)[column], values, rtol=1e-12)
+    names = Counter(
+        getattr(node, "name", None) or node.targets[0].id
+        for node in ast.parse(text).body
+        if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Assign)
+    )
+    assert max(names.values()) == 1
+
+
+def test_an_exported_module_keeps_its_guards(tmp_path):
+    curve = runpy.run_path(str(ql.export("erm", tmp_path / "solver.py", loss="max(0, m - u)").path))["curve"]
+    with pytest.raises(ValueError, match="does not fall"):
+        curve(alpha=1, lam=1, m=-1)
+    with pytest.raises(ValueError, match="alpha = -1"):
+        curve(alpha=-1, lam=1, m=1)
+
+
+def test_a_formula_with_an_average(tmp_path):
+    text = "Average(ln(cosh(a*t)), t)"
+    curve = runpy.run_path(str(ql.export(text, tmp_path / "formula.py").path))["curve"]
+    expression = ql.parse(text)
+    assert curve(a=30)["value"] == pytest.approx(
+        float(evaluate(expression, dict.fromkeys(expression.free_symbols, 30))), rel=1e-12
+    )
+
+
+def test_the_printed_form_of_g_is_flagged_and_the_stable_one_is_not(tmp_path):
+    with pytest.warns(ql.QlearnWarning, match="cancellation"):
+        printed = ql.export(ridge.G, tmp_path / "printed.py", domain=RIDGE_DOMAIN, points=60)
+    assert printed.accuracy.worst > 0.1
+    stable = ql.export(ridge.G_STABLE, tmp_path / "stable.py", domain=RIDGE_DOMAIN, points=60)
+    assert stable.accuracy.worst < 1e-15
+    with pytest.raises(RuntimeError, match="cancellation"):
+        runpy.run_path(str(printed.path))["curve"](alpha=1e6, lam=1e-6)
+
+
+def test_a_saddle_point_is_measured_too(tmp_path):
+    export = ql.export(
+        "max-stability", tmp_path / "solver.py", domain={"alpha": (0.1, 100), "rho": 2, "eta": 0.5}, points=2
+    )
+    assert 0 < export.accuracy.worst < 1e-9
+
+
+def c_function(source, name, folder):
+    flags = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC"]
+    subprocess.run(["cc", *flags, source, "-o", folder / "library.so", "-lm"], check=True)
+    function = getattr(ctypes.CDLL(str(folder / "library.so")), name)
+    function.restype = ctypes.c_double
+    return np.vectorize(lambda *values: function(*map(ctypes.c_double, values)))
+
+
+@needs_a_compiler
+@pytest.mark.parametrize("model", ["ridge-random", "ridge-msse"])
+def test_c_matches_numpy(model, tmp_path):
+    result = ql.curve(model, alpha=[0, 0.3, 1, 2.5, 1e12], lam=[[1e-12], [1], [1e9]])
+    source = ql.export(model, tmp_path / "model.c")
+    for column in ("excess", "Q", "classification_error"):
+        assert_allclose(
+            c_function(source, f"ql_{column}", tmp_path)(result["alpha"], result["lam"]),
+            result[column],
+            rtol=1e-14,
+        )
+
+
+@needs_a_compiler
+@pytest.mark.filterwarnings("ignore:.*encountered in")
+def test_c_keeps_the_tails_of_h(tmp_path):
+    x = sp.Symbol("double", real=True)
+    formula = sp.log(ql.H(x)) + ql.phi(x) / ql.H(x) + sp.Heaviside(x - 1) + sp.Max(x, 2) * sp.Abs(x) / 8
+    function = c_function(ql.export(formula, tmp_path / "tail.c"), "ql_value", tmp_path)
+    for value in (-3, 2, 29, 31, 1e3):
+        assert function(value) == pytest.approx(float(evaluate(formula, {x: value})), rel=1e-13)
+
+
+@pytest.mark.parametrize(
+    ("source", "file", "cause"),
+    [
+        ("gibbs", "solver.c", "closed forms"),
+        ("gibs", "solver.py", "did you mean 'gibbs'"),
+        ("gibbs", "solver.txt", r"\.py or \.c"),
+        ("gibbs", "missing/solver.py", "cannot be written"),
+        ("2 + 2", "solver.py", "constant"),
+    ],
+)
+def test_bad_requests_write_nothing(source, file, cause, tmp_path):
+    with pytest.raises(ql.InputError, match=cause):
+        ql.export(source, tmp_path / file)
+    assert not list(tmp_path.iterdir())

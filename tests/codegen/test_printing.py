@@ -1,0 +1,129 @@
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import sympy as sp
+from numpy.testing import assert_allclose
+
+from qlearn_sym import Average, H, InputError, phi
+from qlearn_sym.api import generate
+from qlearn_sym.api.compiled import loaded
+from qlearn_sym.catalogue import entry
+from qlearn_sym.codegen.module import Module
+from qlearn_sym.symbolic.evaluate import evaluate
+from qlearn_sym.symbolic.special import Grouped, Hazard
+
+a, b, t = sp.symbols("a b t", real=True)
+
+
+def compiled(outputs, arguments=(a,)):
+    module = Module("A test.")
+    module.function("f", arguments, outputs)
+    return loaded(module.text()).f
+
+
+def test_a_constant_entry_is_broadcast():
+    assert compiled([a, sp.S.One])([1, 2, 3]).tolist() == [[1, 2, 3], [1, 1, 1]]
+
+
+def test_integers_do_not_overflow():
+    assert compiled(1 / (1 + a**4))(np.array([10**5, 1]))[0] == pytest.approx(1e-20, abs=0)
+
+
+def test_a_grouping_is_kept():
+    assert compiled(Grouped(a - 1) + b, (a, b))(1, 1e-12) == 1e-12
+
+
+def test_branches_that_are_not_taken_neither_warn_nor_spoil():
+    branches = [sp.Piecewise((sp.log(a), a > 0), (1 / (a - 1), True)), sp.Heaviside(a) * sp.sqrt(a)]
+    assert compiled(branches)([-1, 1]).tolist() == [[-0.5, 0], [0, 1]]
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        sp.log(H(a)),
+        phi(a) / H(a),
+        Hazard(a).diff(a),
+        sp.log(1 + sp.exp(a)),
+        sp.log(sp.cosh(a)),
+        sp.erfc(-a),
+        1 - H(a),
+    ],
+)
+def test_tails_against_mpmath(expression):
+    points = [-1e4, -30, -1e-5, 3, 38, 59, 61, 1e4]
+    assert_allclose(
+        compiled(expression)(points), [float(evaluate(expression, {a: p})) for p in points], rtol=2e-12
+    )
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        -a / (2 * b * (a - b)) ** 3,
+        a ** sp.Rational(-3, 2) * b**4 - (a + b) ** sp.Rational(1, 3),
+        2**-a + (a * b) ** b / sp.sqrt(2),
+        sp.Max(a, b, 1) / sp.Min(a, 2 * b) + sp.sech(a),
+        sp.exp(a) - 1 + sp.log(1 + a * b),
+        sp.Piecewise((a, (a > b) & ~(b > 3) | (a < 0)), (b, True)),
+        sp.Rational(1, 10**30) * a + sp.Float("0.1") * b,
+        (-a) ** 3 - 1 / b**2,
+    ],
+)
+def test_arithmetic_against_sympy(expression):
+    assert compiled(expression, (a, b))(1.7, 0.6) == pytest.approx(
+        float(expression.subs({a: 1.7, b: 0.6})), rel=1e-14
+    )
+
+
+def test_a_layer_that_adaptive_quadrature_misses():
+    assert compiled(Average(sp.Heaviside(t) * H(a * t), t))(1e4) == pytest.approx(
+        np.arctan(1e-4) / (2 * np.pi), rel=1e-12
+    )
+
+
+def test_an_average_whose_mass_is_far_in_the_tail():
+    average = Average(sp.Heaviside(t - a) * sp.tanh(t), t)
+    assert compiled(average)(15) == pytest.approx(float(evaluate(average, {a: 15})), rel=1e-9, abs=0)
+
+
+def test_terms_shared_with_an_average_do_not_leak_its_variable():
+    outputs = [Average(sp.tanh(a * t + 1) ** 2, t), Average(sp.tanh(a * t + 1), t) * sp.tanh(a)]
+    assert_allclose(
+        compiled(outputs)(2.0), [float(evaluate(output, {a: 2})) for output in outputs], rtol=1e-12
+    )
+
+
+def test_a_function_without_a_rule_is_refused_by_name():
+    with pytest.raises(InputError, match="besselj"):
+        compiled(sp.besselj(0, a))
+
+
+def test_the_check_finds_stale_missing_and_orphan_files(tmp_path):
+    expected = generate.sources([entry("ridge-random")])
+    generate.generate(["ridge-random"], tmp_path)
+    assert generate.problems(expected, tmp_path) == []
+    (tmp_path / "ridge_random.py").write_text(
+        expected["ridge_random.py"].replace("4*lam", "2*lam"), encoding="utf-8"
+    )
+    (tmp_path / "left_over.py").touch()
+    (tmp_path / "__init__.py").unlink()
+    missing, stale, orphan = generate.problems(expected, tmp_path)
+    assert "missing" in missing
+    assert "stale" in stale
+    assert "2*lam" in stale
+    assert "left_over.py is an orphan" in orphan
+
+
+def test_generated_text_does_not_depend_on_the_hash_seed():
+    code = (
+        "import sys; from qlearn_sym.api.generate import *; from qlearn_sym.catalogue import NAMED_LOSSES;"
+        "sys.exit(any('stale' in p for p in problems(sources([NAMED_LOSSES['hinge']]))))"
+    )
+    assert (
+        subprocess.run([sys.executable, "-c", code], env=os.environ | {"PYTHONHASHSEED": "123"}).returncode
+        == 0
+    )

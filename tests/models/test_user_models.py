@@ -1,0 +1,110 @@
+import numpy as np
+import pytest
+import sympy as sp
+from numpy.testing import assert_allclose
+from scipy.optimize import brentq
+
+import qlearn_sym as ql
+
+MAGNET = ql.ReplicaModel("ln(2*cosh(J*m + h)) - J*m^2/2", {"m": (-1, 1)})
+
+
+def test_a_double_average_as_a_user_would_write_it_is_gibbs_learning():
+    q, R, alpha, t, h = sp.symbols("q R alpha t h")  # no assumptions, unlike the model's own symbols
+    inner = ql.Average(sp.log(ql.H((t * sp.sqrt(q - R**2) - R * h) / sp.sqrt(1 - q))), t)
+    entropy = (
+        sp.log(1 - q) / 2 + (q - R**2) / (2 * (1 - q)) + 2 * alpha * ql.Average(sp.Heaviside(h) * inner, h)
+    )
+    model = ql.ReplicaModel(entropy, {q: (0, 1), "R": (-1, 1)}, {"error": sp.acos(R) / sp.pi})
+    own, built_in = (ql.curve(m, alpha=[0.01, 2, 100]) for m in (model, "gibbs"))
+    assert_allclose(own["error"], built_in["error"], rtol=1e-9)
+    assert_allclose(own["free_energy"], built_in["teacher_entropy"], rtol=1e-9)
+    assert "was not checked" in str(own)
+    assert r"\begin{" in model.latex()
+
+
+def test_an_average_inside_a_logarithm_inside_an_average():
+    # ∫Dz cosh(a z + x) = e^{a²/2} cosh x, which the rules do not know.
+    texts = (
+        "Average(ln(Average(cosh(a*z/4 + t*sqrt(x)), z)), t) - a^2/32",
+        "Average(ln(cosh(t*sqrt(x))), t)",
+    )
+    nested, plain = (
+        ql.curve(
+            ql.ReplicaModel(f"{text} - a*x", {"x": (0, np.inf)}, unique=ql.Unique({"x": 1})), a=[0.2, 0.4]
+        )
+        for text in texts
+    )
+    assert_allclose(nested["x"], plain["x"], rtol=1e-9)
+
+
+def test_several_solutions_are_never_reduced_to_one_unasked():
+    with pytest.raises(ql.SolveError, match=r"3 solutions .*free_energy"):
+        ql.curve(MAGNET, J=2, h=0.3)
+    found = ql.branches(MAGNET, J=2, h=[0.3, 1])
+    assert sorted(found["h"]) == [0.3, 0.3, 0.3, 1]
+    assert_allclose(found["m"], np.tanh(2 * found["m"] + found["h"]), atol=1e-12)
+    best = ql.curve(MAGNET, J=2, h=[-0.3, 0.3], branch="highest")
+    assert_allclose(best["m"], np.array([-1, 1]) * brentq(lambda m: m - np.tanh(2 * m + 0.3), 0, 1))
+
+
+def test_a_pitchfork_has_one_solution_before_and_three_after():
+    assert sorted(ql.branches(MAGNET, J=[0.5, 1.01, 3], h=0)["J"]) == [0.5, *[1.01] * 3, *[3] * 3]
+
+
+@pytest.mark.parametrize("coupling", [1.01, 2])
+def test_folds_of_a_hysteresis_loop(coupling):
+    m = np.sqrt(1 - 1 / coupling)
+    field = coupling * m - np.arctanh(m)
+    assert_allclose(ql.folds(MAGNET, "h", between=(-1, 1), J=coupling)["h"], [-field, field], rtol=1e-9)
+
+
+def test_a_closed_loop_of_solutions():
+    loop = ql.ReplicaModel("x^3/3 + x*((a - 2)^2 - 1)", {"x": (-np.inf, np.inf)})
+    assert_allclose(ql.folds(loop, "a", between=(0.5, 4))["a"], [1, 3])
+    assert_allclose(sorted(ql.branches(loop, a=[0.5, 2, 4])["x"]), [-1, 1])
+    with pytest.raises(ql.SolveError, match="no solution"):
+        ql.curve(loop, a=4)
+
+
+def test_solving_for_a_parameter_of_a_built_in_model():
+    found = ql.solve_for("optimal", "alpha", where={"error": 0.1}, between=(0.1, 100), rho=[0, 2], eta=0.3)
+    assert_allclose(ql.curve("optimal", alpha=found["alpha"], rho=[0, 2], eta=0.3)["error"], 0.1, rtol=1e-10)
+    with pytest.raises(ql.SolveError, match=r"no solution has error = 0\.7"):
+        ql.solve_for("optimal", "alpha", where={"error": 0.7}, between=(0.1, 100))
+
+
+def test_names_stay_text_in_generated_code(tmp_path):
+    nasty = f'"""\nopen({str(tmp_path / "ran")!r}, "w")\n#\\'
+    x, np_, rule = sp.symbols("x0 np rule")
+    model = ql.ReplicaModel(
+        (x - np_ - rule) ** 2,
+        {x: (-9, 9)},
+        {nasty: 2 * x},
+        {np_: ql.Range(why=nasty), rule: (0, 1)},
+        name=nasty,
+        notes=[nasty],
+    )
+    assert ql.curve(model, np=1, rule=0.5)[nasty] == pytest.approx(3)
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("q^2 - alpha*q", {"r": (0, 1)}), "r does not occur"),
+        (
+            ("q^2 - alpah*q", {"q": (0, 1)}, None, {"alpha": (0, 5)}),
+            "unknown symbol 'alpah'; did you mean 'alpha'",
+        ),
+        (("q^2 - alpha*q", {"q": (1, 0)}), "is empty"),
+        (("q^2 - alpha*q", ["q"]), "must map each name to its range"),
+        (("q^2 - q", {"q": (0, 1)}), "no parameter"),
+        (("floor(q) - alpha*q", {"q": (0, 9)}), "no derivative rule for floor"),
+        (("sign(q - 1) - alpha*q", {"q": (0, 9)}), "no derivative rule for a step"),
+        (("Average(theta(exp(t) - q), t) - alpha*q", {"q": (0, 9)}), "must be linear"),
+    ],
+)
+def test_a_faulty_model_is_refused_by_its_cause(arguments, cause):
+    with pytest.raises(ql.InputError, match=cause):
+        ql.curve(ql.ReplicaModel(*arguments), alpha=1)
