@@ -1,0 +1,42 @@
+PYTHON ?= python3
+VENV ?= .venv
+OUT ?= results
+BIN := $(VENV)/bin
+
+.PHONY: reproduce test lint generate notebooks benchmark trust
+
+reproduce: $(VENV)/with-base
+	$(BIN)/qlearn reproduce --out $(OUT)
+
+test: $(VENV)/with-dev
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --dist loadfile
+
+lint: $(VENV)/with-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/qlearn generate --check
+
+generate: $(VENV)/with-dev
+	$(BIN)/qlearn generate
+
+notebooks: $(VENV)/with-notebooks
+	$(BIN)/jupyter lab derivations
+
+benchmark: $(VENV)/with-benchmarks
+	$(BIN)/python benchmarks/run.py
+
+trust: $(VENV)/with-base
+	$(BIN)/python benchmarks/trust.py
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/with-base: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	@touch $@
+
+$(VENV)/with-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	@touch $@
