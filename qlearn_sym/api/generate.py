@@ -1,7 +1,6 @@
 """Writes the generated modules of the built-in models, and checks that they are current."""
 
 import difflib
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -57,7 +56,3 @@ def problems(expected: dict[str, str], folder: Path = FOLDER) -> list[str]:
 
 def _on_disk(path: Path) -> str:
     return path.read_text(encoding="utf-8") if path.exists() else ""
-
-
-if __name__ == "__main__":
-    print(*generate(sys.argv[1:]), sep="\n")

@@ -133,7 +133,7 @@ COMMANDS = {
             (
                 Option("out", "DIR", "the folder to write (results)"),
                 Option("seed", "S", "the seed of every simulation (0)", whole),
-                Option("jobs", "J", "the most local processes (every core)", whole),
+                Option("jobs", "J", "the most processes (every core, up to 4)", whole),
             ),
         ),
         Command("models", (), "List the models and their parameters", _models),

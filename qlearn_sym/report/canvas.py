@@ -63,7 +63,7 @@ class Canvas:
             else:
                 key |= {"marker": look.marker, "markerfacecolor": "white" if look.hollow else look.colour}
                 points = key | {"linestyle": "", "elinewidth": 0.8, "capsize": 1.5, "zorder": 3}
-                ax.errorbar(one.alpha, one.value, one.se, **points)
+                ax.errorbar(one.alpha, one.value, one.se, barsabove=True, **points)
         self._keys.append((ax, key | {"label": look.label}))
 
     def legend(self, ax: Any, **placement: Any) -> None:

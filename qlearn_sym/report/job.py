@@ -3,9 +3,10 @@
 import os
 import signal
 import sys
+import threading
 import time
 from collections.abc import Callable, Generator, Mapping
-from concurrent.futures import as_completed
+from concurrent.futures import FIRST_COMPLETED, wait
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
@@ -13,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+from tqdm import tqdm
 
 import qlearn_sym as ql
 from qlearn_sym.errors import InputError, SolveError
@@ -128,19 +130,28 @@ def _run(tasks: Tasks, execution: Execution) -> dict[str, Any]:
     return done
 
 
+def _prepare_worker() -> None:
+    # Ctrl-C is for the parent, which then kills the workers. tqdm's own lock would leak, with a warning.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    tqdm.set_lock(threading.RLock())
+
+
 def _in_workers(tasks: Tasks, workers: int) -> Generator[tuple[str, Any], None, None]:
     """The workers end with the last task, so that their memory is free before the drawing begins."""
     pool = ProcessPoolExecutor(
         workers,
-        # Ctrl-C is for this process, which then ends the workers.
-        initializer=signal.signal,
-        initargs=(signal.SIGINT, signal.SIG_IGN),
+        initializer=_prepare_worker,
         env=dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
     )
     try:
-        names = {pool.submit(task): name for name, task in tasks.items()}
-        for future in as_completed(names):
-            yield names[future], future.result()
+        waiting, running = list(tasks), dict[Any, str]()
+        while waiting or running:
+            # A pool that is killed with tasks in its queue prints a traceback, so none is queued.
+            while waiting and len(running) < workers:
+                name = waiting.pop(0)
+                running[pool.submit(tasks[name])] = name
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                yield running.pop(future), future.result()
     except BrokenProcessPool:
         raise SolveError("a worker process was killed, perhaps for lack of memory; lower jobs") from None
     finally:

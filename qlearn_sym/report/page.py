@@ -33,7 +33,8 @@ def document(
 ) -> str:
     sections = {
         "Figures": "<p>Lines are the theory at N = ∞. Points are simulations, with bars of one standard "
-        f'error, often smaller than the symbol.</p><div class="figures">{"".join(panels)}</div>',
+        f"error, often smaller than the symbol. The points of a curve share their training sets, so they "
+        f'stray together.</p><div class="figures">{"".join(panels)}</div>',
         "Audit": _audit(audit),
         "Simulations": _comparisons(data),
         "Equations": f"<p>Printed from the definitions that the solvers are generated from.</p>{equations}",
@@ -92,8 +93,9 @@ def _model(name: str, summary: str) -> str:
 
 
 def _mathml(tex: str) -> str:
-    # Browsers ignore MathML's font variants, and leave no space after the name of a function.
+    # Browsers ignore MathML's font variants, shrink a prime to a speck, and leave no space after ln.
     tex = re.sub(r"\\math(rm|tt)", r"\\text", tex).replace(r"\_", "_").replace(r"\ln ", r"\,\ln\,")
+    tex = re.sub(r"(?<=[A-Z])'+", lambda primes: rf"\text{{{'′' * len(primes[0])}}}", tex)
     return convert(tex, display="block") if tex else ""
 
 
@@ -155,7 +157,7 @@ def _comparisons(data: Sequence[Data]) -> str:
     )
     return (
         f"<p>A tolerance allows for chance (one false alarm in {1 / FALSE_ALARM:,.0f} comparisons) and for a "
-        "bias of order 1/N. The simulations share no formula with the theory.</p>"
+        "bias of order 1/N. The simulations do not read the theory.</p>"
         + "".join([_table(header, map(row, data)), *notes, *details])
     )
 

@@ -27,7 +27,6 @@ img { width: 100%; }
 .equations > :nth-child(even) { justify-self: start; }
 math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", "Noto Sans Math", math;
        font-size: 1.05rem; }
-msup > :last-child, msubsup > :last-child { font-feature-settings: "ssty"; }
 .scroll, pre { overflow-x: auto; }
 table { width: 100%; margin: 1rem 0; border-collapse: collapse; font-size: .9rem; }
 th, td { padding: .4rem .6rem; border-bottom: 1px solid #ddd; text-align: left; vertical-align: top; }

@@ -75,10 +75,10 @@ def series(data: Data, quantity: str, row: int = 0) -> tuple[Series, Series]:
     model, theory, simulation = data.sweep.model, data.theory, data.comparison.simulation
     fixed = {name: float(theory[name][row, 0]) for name in data.sweep.parameters}
     run = {"n": data.sweep.n, "trials": data.sweep.trials, "seed": simulation.settings["seed"]}
-    measured = (simulation[name][row] for name in ("alpha", quantity))
+    alpha, mean, se = (simulation[name][row] for name in ("alpha", quantity, f"{quantity}_se"))
     return (
         Series(model, quantity, theory["alpha"][row], theory[quantity][row], fixed),
-        Series(model, quantity, *measured, fixed, simulation[f"{quantity}_se"][row], run),
+        Series(model, quantity, alpha, mean, fixed, se, run),
     )
 
 

@@ -113,7 +113,7 @@ def _abbreviated(
     formulas: Sequence[sp.Expr], names: Names, taken: set[str], occurrences: int
 ) -> tuple[list[sp.Expr], Names]:
     """The formulas in terms of `names`, and of new ones for the long arguments that occur so often."""
-    formulas, used = [inert(formula) for formula in formulas], {}
+    formulas, used = [inert(formula) for formula in formulas], dict[sp.Expr, sp.Expr]()
     for name, meaning in names.items():
         # A loss may have a parameter of this name, which is then left alone.
         if name.name not in map(str, sp.Tuple(*formulas).free_symbols - {name}):

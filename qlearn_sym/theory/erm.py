@@ -5,6 +5,7 @@ flipped with probability `flip`. V is the response of a margin to a force on it.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -89,8 +90,8 @@ def model(expression: Expr) -> ReplicaModel:
         accuracy=1e-8,
         notes=(),
     )
-    if not renamed:
-        replica.display = display(Q, "f", z=field)
+    shown = display(Q, "f", z=field)
+    replica.display = replace(shown, names=own(dict(shown.names)), columns=own(dict(shown.columns)))
     return replica
 
 

@@ -37,6 +37,7 @@ OWN = {
         ),
         {"q": UNIT},
     ),
+    "clashing loss": lambda: ql.model("erm", loss="max(0, d - u)^2 + t*exp(-u)"),
     "huber": lambda: ql.model(
         "erm", loss="Piecewise((0, u > 1), ((1 - u)^2/(2 z), u > 1 - z), (1 - u - z/2, True))"
     ),
@@ -143,10 +144,9 @@ def test_a_wrong_plainer_form_is_noticed():
     assert misprinted_columns(own) == ["error"]
 
 
-@pytest.mark.parametrize("name", ["gibbs", "optimal", "max-stability", "erm"])
+@pytest.mark.parametrize("name", ["gibbs", "optimal", "max-stability", "erm", "clashing loss"])
 def test_the_error_on_clusters_is_shown_as_an_integral(name):
-    assert "cases" not in model(name).latex()
-    assert "Owen" not in model(name).latex()
+    assert shown(model(name).lines(), "results")[0].right.has(Gaussian)
 
 
 def test_two_names_never_share_a_letter():

@@ -16,6 +16,7 @@ from qlearn_sym.generated import ridge_msse
 from qlearn_sym.report import job, page
 from qlearn_sym.report.figures import FIGURES
 from qlearn_sym.report.sweeps import SWEEPS
+from qlearn_sym.simulation.run import Execution
 
 SMALL = {
     name: replace(sweep, curve=np.linspace(0, 2, 11), points=np.array([0.5, 2]), n=40, trials=6)
@@ -73,6 +74,12 @@ def test_the_error_bar_of_a_ratio_matches_the_jackknife(outcome):
     left_out = (top.sum() - top) / (bottom.sum() - bottom)
     assert float(row["value"]) == pytest.approx(top.mean() / bottom.mean())
     assert float(row["se"]) == pytest.approx(left_out.std() * np.sqrt(len(top) - 1), rel=0.1)
+
+
+def test_workers_give_the_same_numbers(outcome):
+    tasks = {name: partial(SMALL[name].run, 5) for name in ("msse", "random", "random-short")}
+    done = job._run(tasks, Execution(jobs=2, progress=False))
+    assert all(done[name].comparison.simulation == outcome.comparisons[name].simulation for name in tasks)
 
 
 def test_the_paper_s_own_simulation_is_made_at_its_size():
