@@ -7,7 +7,8 @@ SWEEP = """
 import resource, sys, time
 import numpy as np
 import qlearn_sym as ql
-alpha, rho, eta = np.meshgrid(np.geomspace(0.1, 100, {count} // 100), np.linspace(0, 10, 10), np.linspace(-1, 1, 10))
+alpha = np.geomspace(0.1, 100, {count} // 100)
+alpha, rho, eta = np.meshgrid(alpha, np.linspace(0, 10, 10), np.linspace(-1, 1, 10))
 began = time.process_time()
 ql.curve("gibbs", alpha=alpha, rho=rho, eta=eta)
 unit = 1e6 if sys.platform == "darwin" else 1e3
@@ -23,7 +24,8 @@ def main() -> None:
             float, subprocess.run(command, check=True, capture_output=True).stdout.split()
         )
         print(
-            f"gibbs, {count:,} points: {seconds:.2f} s, {1e3 * seconds / count:.3f} ms a point, {megabytes:.0f} MB",
+            f"gibbs, {count:,} points: {seconds:.2f} s, {1e3 * seconds / count:.3f} ms a point, "
+            f"{megabytes:.0f} MB",
             flush=True,
         )
 

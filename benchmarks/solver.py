@@ -46,14 +46,15 @@ def isotropic() -> None:
         theirs_alone, _ = timed(partial(baseline, [2.0]))
         gap = np.abs(errors / ql.curve(name, alpha=sample, **parameters)["error"] - 1).max()
         print(
-            f"{label}: {1e3 * per_point:.3f} ms a point, {theirs / sample.size / per_point:.0f}× damped iteration with quad "
+            f"{label}: {1e3 * per_point:.3f} ms a point, {theirs / sample.size / per_point:.0f}× "
+            "damped iteration with quad "
             f"(they agree to {gap:.0e}); one point {1e3 * alone:.1f} ms, {theirs_alone / alone:.1f}×",
             flush=True,
         )
 
 
 def _near_solution(name: str, alpha: float) -> tuple[list[float], list[float]]:
-    """The order parameters at the curve's previous point, which is the baseline's start, and the parameters."""
+    """The baseline's start, which is the solution at the curve's previous point, and the parameters."""
     model = ql.model(name)
     points = {
         str(symbol): np.array([({"alpha": alpha * ALPHAS[0] / ALPHAS[1]} | CLUSTERS).get(str(symbol), 0.0)])
@@ -87,7 +88,8 @@ def clustered() -> None:
                 )
             form = "reduced to single integrals by our rules" if reduced else "as written, double integrals"
             print(
-                f"  {total / len(sample) / per_point:.0f}× lambdify, quad and root, {form} (they agree to {gap:.0e})",
+                f"  {total / len(sample) / per_point:.0f}× lambdify, quad and root, "
+                f"{form} (they agree to {gap:.0e})",
                 flush=True,
             )
 
@@ -108,7 +110,8 @@ def start_up() -> None:
             name, ", lam=0.1" if name.startswith("ridge") else ""
         )
         seconds = wall_seconds(
-            f"import numpy, qlearn_sym; qlearn_sym.curve({name!r}, alpha=numpy.geomspace(0.1, 30, 200){extra})"
+            f"import numpy, qlearn_sym; qlearn_sym.curve({name!r}, alpha=numpy.geomspace(0.1, 30, "
+            f"200){extra})"
         )
         print(f"  {name}: {seconds:.2f} s", flush=True)
 

@@ -97,7 +97,7 @@ def optimal_errors(alphas: np.ndarray) -> list[float]:
 
 
 def lambdified_solver(name: str, *, reduced: bool) -> Callable[[list[float], list[float]], np.ndarray]:
-    """`root` on the model's own equations: double integrals as they are written, or reduced to single ones."""
+    """`root` on the model's own equations: double integrals as written, or reduced to single ones."""
     model = ql.model(name)
     symbols = [*model.order_parameters, *model.parameters]
     equations = [stabilised(integrate_all(e) if reduced else e) for e in model.equations.values()]

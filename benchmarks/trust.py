@@ -89,7 +89,8 @@ def main(count: int = 10_000, sample: int = 20) -> bool:
         against = "" if measured is None else f", worst against mpmath {measured:.0e}"
         label = " ".join([name, *fixed.values()])
         print(
-            f"{label}: {count:,} points, {failures} failed, worst estimate {estimated:.0e}{against} (stated {accuracy:.0e})",
+            f"{label}: {count:,} points, {failures} failed, worst estimate {estimated:.0e}{against} "
+            f"(stated {accuracy:.0e})",
             flush=True,
         )
     return trusted

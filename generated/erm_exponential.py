@@ -1,4 +1,4 @@
-# Printed by qlearn_sym with SymPy 1.14.0. Do not edit: change the model and generate it again.
+# Printed by qlearn_sym with SymPy 1.14.0. Do not edit; generate it again.
 """The model erm, from qlearn_sym.theory.erm.EXPONENTIAL."""
 
 from typing import Any
@@ -75,7 +75,7 @@ LOSS_PARAMETERS: tuple[str, ...] = ()
 
 def _equations_average_1_integrands(t: Any, k0: Any, k1: Any, k2: Any, rule: Rule) -> Any:
     """Integrands over the Gaussian variable t."""
-    m0_u, m0_slope, m0_curvature = LOSS.proximal(rule, k0, k1*t + k2)
+    _, m0_slope, m0_curvature = LOSS.proximal(rule, k0, k1*t + k2)
     x0 = m0_slope**2
     x1 = m0_slope*t
     return (
@@ -139,7 +139,7 @@ def _equations_average_2_integrands(t: Any, k0: Any, k1: Any, k2: Any, k3: Any, 
     """Integrands over the Gaussian variable t."""
     x0 = k0*t + k1
     x1 = H(x0)
-    m0_u, m0_slope, m0_curvature = LOSS.proximal(rule, k2, k3*t + k4)
+    _, m0_slope, m0_curvature = LOSS.proximal(rule, k2, k3*t + k4)
     x2 = m0_slope**2*x1
     x3 = m0_slope*x1
     x4 = t*x3

@@ -1,4 +1,4 @@
-# Printed by qlearn_sym with SymPy 1.14.0. Do not edit: change the model and generate it again.
+# Printed by qlearn_sym with SymPy 1.14.0. Do not edit; generate it again.
 """The model erm, from qlearn_sym.theory.erm.SQUARE."""
 
 from typing import Any

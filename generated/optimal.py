@@ -1,4 +1,4 @@
-# Printed by qlearn_sym with SymPy 1.14.0. Do not edit: change the model and generate it again.
+# Printed by qlearn_sym with SymPy 1.14.0. Do not edit; generate it again.
 """The model optimal, from qlearn_sym.theory.clusters.OPTIMAL."""
 
 from typing import Any

@@ -1,4 +1,4 @@
-# Printed by qlearn_sym with SymPy 1.14.0. Do not edit: change the model and generate it again.
+# Printed by qlearn_sym with SymPy 1.14.0. Do not edit; generate it again.
 """The model ridge-msse, from qlearn_sym.theory.ridge.MSSE."""
 
 from typing import Any

@@ -1,4 +1,4 @@
-# Printed by qlearn_sym with SymPy 1.14.0. Do not edit: change the model and generate it again.
+# Printed by qlearn_sym with SymPy 1.14.0. Do not edit; generate it again.
 """The model ridge-mtse, from qlearn_sym.theory.mtse.APPROXIMATE."""
 
 from typing import Any

@@ -1,4 +1,4 @@
-# Printed by qlearn_sym with SymPy 1.14.0. Do not edit: change the model and generate it again.
+# Printed by qlearn_sym with SymPy 1.14.0. Do not edit; generate it again.
 """The model ridge-mtse-literal, from qlearn_sym.theory.mtse.LITERAL."""
 
 from typing import Any

@@ -33,7 +33,7 @@ _HOMES = {
     "parse": "symbolic.parse",
 }
 
-__all__ = ["InputError", "NoSolutionError", "QlearnWarning", "SolveError", "check", *_HOMES]  # noqa: F822
+__all__ = ["InputError", "NoSolutionError", "QlearnWarning", "SolveError", "check", *_HOMES]
 
 
 def __getattr__(name: str) -> Any:

@@ -124,7 +124,10 @@ class Result(Mapping[str, Any]):
 
         notes = "".join(f"<p><em>{html.escape(note)}</em></p>" for note in self.notes)
         body = "".join(row("td", cells) for cells in rows)
-        return f"<table><caption>{html.escape(caption)}</caption><thead>{row('th', header)}</thead><tbody>{body}</tbody></table>{notes}"
+        return (
+            f"<table><caption>{html.escape(caption)}</caption><thead>{row('th', header)}</thead>"
+            f"<tbody>{body}</tbody></table>{notes}"
+        )
 
 
 def _short(value: Any) -> str:

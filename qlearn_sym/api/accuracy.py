@@ -36,11 +36,17 @@ class Accuracy:
 
     def __str__(self) -> str:
         place = ", ".join(f"{name} = {value:.3g}" for name, value in self.at.items())
-        text = f"worst error against mpmath over {self.points} points: {self.worst:.2g} in {self.column}, at {place}"
+        text = (
+            f"worst error against mpmath over {self.points} points: {self.worst:.2g} in {self.column}, "
+            f"at {place}"
+        )
         if not self.spoiled:
             return text
         box = ", ".join(f"{name} from {low:.3g} to {high:.3g}" for name, (low, high) in self.region.items())
-        return f"{text}; cancellation or overflow spoils {self.spoiled} points beyond {self.tolerance:g}, within {box}"
+        return (
+            f"{text}; cancellation or overflow spoils {self.spoiled} points beyond {self.tolerance:g}, "
+            f"within {box}"
+        )
 
 
 def sample_points(solver: Solver, domain: Mapping[Any, Any], count: int | None) -> Request:

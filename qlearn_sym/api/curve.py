@@ -44,7 +44,8 @@ def curve(
         and isinstance(value, str)
         and value.strip().lower() in ("optimal", "best", "opt")
     ]
-    request, notes = requested(solver, parameters | dict.fromkeys(tuned, 1.0)), []
+    request = requested(solver, parameters | dict.fromkeys(tuned, 1.0))
+    notes: list[str] = []
     if tuned:
         from qlearn_sym.api.tuning import with_best_decay
 
@@ -74,8 +75,7 @@ def solved(request: Request, branch: str | None = None, *, refuse: bool = True) 
         points = points | {
             name: np.where(np.isin(np.arange(points[name].size), list(impossible)), 0, points[name])
         }
-    searches = getattr(module, "SEARCHES_BRANCHES", False)
-    solution = module.solve(points, branch) if searches else module.solve(points)
+    solution = module.solve(points, branch) if request.solver.searches else module.solve(points)
     solution.failures.update(impossible)
     for array in (*solution.values.values(), *solution.errors.values()) if impossible else ():
         array[list(impossible)] = np.nan

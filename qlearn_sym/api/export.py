@@ -77,7 +77,7 @@ def export(
             f"C export is for closed forms, and {solver.title} needs a solver; export to a .py file instead"
         )
     path.write_text(text, encoding="utf-8")
-    accuracy = request and measured(request)
+    accuracy = measured(request) if request else None
     if accuracy and accuracy.spoiled:
         warnings.warn(str(accuracy), QlearnWarning, stacklevel=2)
     return Export(path, accuracy)

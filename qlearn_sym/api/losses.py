@@ -35,7 +35,8 @@ def loss_solver(given: Any, keywords: Mapping[str, Any] | None) -> Solver:
         for name in names:
             if name not in values:
                 raise InputError(
-                    f"the loss holds the unknown symbol {name!r}; the margin is u, and a parameter needs a value ({name}=...)"
+                    f"the loss holds the unknown symbol {name!r}; the margin is u, "
+                    f"and a parameter needs a value ({name}=...)"
                 )
         # The first values are tried now, so that a hopeless loss is refused before its solver is generated.
         _vet(loss, {name: Range().checked(name, values[name]).ravel()[:1] for name in names})
@@ -54,7 +55,8 @@ def _read(given: Any) -> Loss:
         and "u" not in word.lower().replace("-", " ").split()
     ):
         raise InputError(
-            f"unknown loss {given!r:.60}; {suggestion(word, NAMED_LOSSES)}, or write a formula in the margin u"
+            f"unknown loss {given!r:.60}; {suggestion(word, NAMED_LOSSES)}, "
+            "or write a formula in the margin u"
         )
     expression = as_expression(given, known=[erm.u], fold_case=True)
     if erm.u not in expression.free_symbols:

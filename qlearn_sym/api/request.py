@@ -45,6 +45,11 @@ class Solver:
     ceiling: tuple[str, str] | None = None
 
     @property
+    def searches(self) -> bool:
+        """Whether the model may have several solutions at a point."""
+        return getattr(self.module, "SEARCHES_BRANCHES", False)
+
+    @property
     def title(self) -> str:
         return f"{self.name} with loss {self.loss}" if self.loss else self.name
 
@@ -60,6 +65,11 @@ class Request:
     def at(self, **changed: Array) -> "Request":
         """The same request with some parameters replaced by other flat arrays."""
         return replace(self, points=self.points | changed)
+
+    def rows(self, indices: Any) -> "Request":
+        """The chosen points, as a flat request."""
+        points = {name: values[np.asarray(indices, dtype=int)] for name, values in self.points.items()}
+        return replace(self, points=points, shape=(len(indices),))
 
     def describe(self, index: int) -> str:
         return ", ".join(f"{name} = {values[index]:.10g}" for name, values in self.points.items())
@@ -121,7 +131,7 @@ def requested(solver: Solver, keywords: Mapping[str, Any]) -> Request:
     for name, interval in ranges.items():
         if name not in given and interval.default is None:
             raise InputError(f"{solver.title} needs the parameter {name}, in {interval}")
-        arrays[name] = interval.checked(name, given.get(name, interval.default))
+        arrays[name] = interval.checked(name, given.get(name, interval.default or 0.0))
     try:
         shape = np.broadcast_shapes(*(array.shape for array in arrays.values()))
     except ValueError:
@@ -130,7 +140,7 @@ def requested(solver: Solver, keywords: Mapping[str, Any]) -> Request:
     if (count := math.prod(shape)) > MOST_POINTS:
         gigabytes = count * 8 * (len(ranges) + 3 * len(solver.module.COLUMNS)) / 1e9
         raise InputError(
-            f"{count:,} points would take about {gigabytes:,.0f} GB; ask for at most {MOST_POINTS:,} at a time"
+            f"{count:,} points would take about {gigabytes:,.0f} GB; ask for at most {MOST_POINTS:,}"
         )
     # Adding 0 copies, and turns −0 into 0.
     points = {name: np.broadcast_to(array, shape).ravel() + 0.0 for name, array in arrays.items()}

@@ -1,5 +1,7 @@
 """The weight decay that minimises the error."""
 
+from typing import Any
+
 import numpy as np
 
 from qlearn_sym.api.request import Request
@@ -44,7 +46,7 @@ def with_best_decay(request: Request) -> tuple[Request, list[str]]:
     return request.at(lam=decay), notes
 
 
-def _errors(request: Request, rows: Array, log_decays: Array) -> Array:
+def _errors(request: Request, rows: Any, log_decays: Array) -> Array:
     """The error at each of a row's trial values."""
     points = {name: np.repeat(values[rows], log_decays.shape[1]) for name, values in request.points.items()}
     trial = request.at(**points | {"lam": np.exp(log_decays).ravel()})

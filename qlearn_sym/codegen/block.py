@@ -1,6 +1,6 @@
 """Stage: share common subexpressions and put the statements of one function in order."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import sympy as sp
@@ -10,11 +10,17 @@ from qlearn_sym.codegen.printer import printable, source
 
 @dataclass
 class Statement:
-    """Assigns `targets`. `text` makes the line from the printed `inputs`."""
+    """Assigns `targets`. `text` is a format that takes the printed `inputs`."""
 
     targets: Sequence[sp.Symbol]
     inputs: Sequence[sp.Expr]
-    text: Callable[[list[str]], str]
+    text: str
+
+
+def bracketed(opening: str, items: Sequence[str], closing: str) -> str:
+    """The items one to a line."""
+    lines = "".join("\n    " + item.replace("\n", "\n    ") + "," for item in items)
+    return opening + (f"{lines}\n" if items else "") + closing
 
 
 def body(
@@ -27,12 +33,13 @@ def body(
     fresh = (symbol for symbol in sp.numbered_symbols("x", real=True) if symbol.name not in taken)
     shared, reduced = sp.cse(everything, symbols=fresh)
     rest = iter(reduced)
-    steps = [
-        Statement([symbol], [value], lambda texts, s=symbol: f"{s} = {texts[0]}") for symbol, value in shared
-    ]  # type: ignore[misc]
+    steps = [Statement([symbol], [value], f"{symbol} = {{}}") for symbol, value in shared]
     steps += [Statement(s.targets, [next(rest) for _ in s.inputs], s.text) for s in statements]
     results = list(rest)
-    lines = [step.text([source(value, names) for value in step.inputs]) for step in _in_order(steps, results)]
+    lines = [
+        step.text.format(*(source(value, names) for value in step.inputs))
+        for step in _in_order(steps, results)
+    ]
     return lines, [source(result, names) for result in results]
 
 

@@ -33,7 +33,10 @@ HELPERS = {
         "fabs(x) < 1 ? log1p(2*sinh(x/2)*sinh(x/2)) : fabs(x) + log1p(exp(-2*fabs(x))) - log(2)",
     ),
 }
-MATH_H = "exp log pow sqrt cbrt fabs fmax fmin gamma lgamma tgamma y0 y1 yn j0 j1 jn nan round trunc main NAN INFINITY HUGE_VAL"
+MATH_H = (
+    "exp log pow sqrt cbrt fabs fmax fmin gamma lgamma tgamma y0 y1 yn j0 j1 jn nan round trunc main "
+    "NAN INFINITY HUGE_VAL"
+)
 RESERVED = {
     *reserved_words,
     *MATH_H.split(),
@@ -90,7 +93,10 @@ def c_source(title: str, arguments: Sequence[sp.Symbol], formulas: Mapping[str, 
         if f"{name}(" in "".join(bodies + helpers):
             helpers.insert(0, f"static double {name}(double x) {{ return {value}; }}")
     comment = "".join(c if c.isascii() and (c.isalnum() or c in " -.,") else " " for c in title)
-    head = f"/* {comment}. Exported by qlearn_sym. Link with -lm. Arguments are not checked. */\n#include <math.h>"
+    head = (
+        f"/* {comment}. Exported by qlearn_sym. Link with -lm. Arguments are not checked. */\n#include "
+        "<math.h>"
+    )
     return "\n\n".join([head, *helpers, *bodies]) + "\n"
 
 

@@ -60,7 +60,7 @@ def _saddle_point(model: ReplicaModel, module: Module) -> None:
     module.add(f"COLUMNS = {literal(tuple(model.columns))}")
     for loss in model.losses:
         names = tuple(symbol.name for symbol in loss.parameters)
-        module.add(f"{module.loss(loss).upper()}_PARAMETERS: tuple[str, ...] = {literal(names)}")
+        module.add(f"{module.loss(loss)}_PARAMETERS: tuple[str, ...] = {literal(names)}")
 
     gradient = stationarity(module.lower(coordinates.rewritten(model.free_energy)), variables)
     residuals = [

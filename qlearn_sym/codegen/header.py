@@ -66,5 +66,5 @@ def header(title: str, code: str) -> str:
         ],
         own,
     ]
-    origin = f"# Printed by qlearn_sym with SymPy {sp.__version__}. Do not edit: change the model and generate it again."
+    origin = f"# Printed by qlearn_sym with SymPy {sp.__version__}. Do not edit; generate it again."
     return "\n\n".join([f"{origin}\n{docstring(title)}", *("\n".join(group) for group in groups if group)])

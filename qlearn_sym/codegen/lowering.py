@@ -86,7 +86,7 @@ class Lowering:
 
 
 def _facing_right(piece: sp.Expr, variables: tuple[sp.Symbol, ...]) -> sp.Expr:
-    """Mirrors each variable whose first slope is negative, so that both sides of a kink share one template."""
+    """Mirrors each variable whose first slope is negative, so both sides of a kink share a template."""
     factors = sorted(sp.ordered(sp.Mul.make_args(piece)), key=lambda f: not isinstance(f, sp.Heaviside))
     forms = [form for factor in factors for form in fields(factor, variables)]
     mirrored = {}

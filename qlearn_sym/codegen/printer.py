@@ -61,9 +61,10 @@ def identifiers(symbols: Iterable[sp.Symbol], reserved: Iterable[str]) -> dict[s
     taken, names = {*reserved, *keyword.kwlist, "I", "O", "l"}, {}
     for symbol in symbols:
         name = re.sub(r"[^A-Za-z0-9]+", "_", symbol.name).strip("_")[:40]
-        name = name if name[:1].isalpha() else f"v{name}"
-        while name in taken or re.fullmatch(r"(x|m|F)\d+(_[a-z0-9_]*[a-z0-9])?", name):
-            name += "_"
+        if not name[:1].isalpha() or re.match(r"[xmF]\d", name):  # the latter are ours to number
+            name = f"v{name}"
+        while name in taken:
+            name += "v"
         taken.add(name)
         names[symbol] = name
     return names

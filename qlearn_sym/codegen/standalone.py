@@ -1,4 +1,4 @@
-"""Stage: paste the numerics that a generated module imports into it, so that it needs only NumPy and SciPy."""
+"""Stage: paste into a generated module the numerics that it imports."""
 
 import ast
 import inspect
@@ -63,9 +63,7 @@ def standalone(source: str, title: str, *, loss_has_parameters: bool = False) ->
         need("qlearn_sym.numerics.convexity")
     model = pasted(source)
     parts = [f"# ---- {name.rpartition('.')[2]} ----\n\n{body}" for name, body in bodies.items()]
-    head = docstring(
-        f"{title}. Exported by qlearn_sym; needs only NumPy and SciPy. Call curve(...), at the end of this file."
-    )
+    head = docstring(f"{title}. Exported by qlearn_sym; needs only NumPy and SciPy. Call curve(...).")
     refusal = LOSS_REFUSAL if loss_has_parameters else NO_REFUSAL
     return (
         "\n\n\n".join(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -169,7 +170,7 @@ def _joined(
     """Both tracks as one path, with a node put on each fold."""
     steps = [*((node, -slope) for node, slope in reversed(backward[1:])), *forward]
     nodes, folds = [steps[0][0]], [False]
-    for (before, slope_before), (node, slope) in zip(steps, steps[1:], strict=False):
+    for (before, slope_before), (node, slope) in pairwise(steps):
         # Along an asymptote the slope is rounding noise, whose changes of sign are no folds.
         if slope * slope_before < 0 and abs(slope - slope_before) > 1e-5:
             fold = axis.located(before, node, line, lambda _, tangent: tangent[-1], RULES[1])

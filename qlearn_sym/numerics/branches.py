@@ -65,7 +65,7 @@ def every_solution(system: System, points: Array) -> Branches:
 def solve_every_branch(
     system: System, parameters: Mapping[str, Array], branch: str | None = None
 ) -> Solution:
-    """A point with several solutions fails, unless `branch` asks for the "highest" or "lowest" free energy."""
+    """A point with several solutions fails, unless `branch` picks the "highest" or "lowest" free energy."""
     points = np.stack([parameters[name] for name in system.parameters], axis=1)
     found = every_solution(system, points)
     state = np.full((len(points), len(system.positive)), np.nan)
@@ -84,7 +84,8 @@ def solve_every_branch(
                 for row in rows
             )
             reasons[point] = (
-                f'there are {len(rows)} solutions ({listed}); `branches` lists them all, and branch="highest" or "lowest" picks by free energy'
+                f"there are {len(rows)} solutions ({listed}); `branches` lists them all, "
+                'and branch="highest" or "lowest" picks by free energy'
             )
         else:
             row = rows[np.argmin(energy[rows]) if branch == "lowest" else np.argmax(energy[rows])]

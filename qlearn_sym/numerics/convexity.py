@@ -51,7 +51,8 @@ def refuse_unfit(
             np.argmin(np.where(np.abs(margins) < 10, curvatures, -1e-300 / np.abs(margins))[concave])
         ]
         raise InputError(
-            f"{name} is not convex: its second derivative is {curvatures[worst]:.3g} at u = {margins[worst]:.3g}"
+            f"{name} is not convex: its second derivative is {curvatures[worst]:.3g} at u = "
+            f"{margins[worst]:.3g}"
         )
     for margin in _nearest_zero(
         margins[1:][np.diff(slopes) < -4 * (slope_errors[1:] + slope_errors[:-1]) - 1e-300]
@@ -63,7 +64,8 @@ def refuse_unfit(
     )
     if not at_zero < -1e-14 * abs(float(loss.derivatives(np.float64(-1), *parameters)[0])):
         raise InputError(
-            f"{name} does not fall at u = 0 (its slope there is {round(at_zero, 12) + 0:.3g}), so it learns nothing of the teacher"
+            f"{name} does not fall at u = 0 (its slope there is {round(at_zero, 12) + 0:.3g}), "
+            "so it learns nothing of the teacher"
         )
 
 

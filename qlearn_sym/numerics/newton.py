@@ -31,10 +31,10 @@ def newton(
     depend on how the equations are scaled.
     """
     state, converged = state.copy(), np.zeros(len(state), dtype=bool)
-    active = np.arange(len(state))
+    active: Any = np.arange(len(state))
     residual, jacobian = system.linearised(state, points, rule)
     step = newton_step(jacobian, residual)
-    damping = np.ones(len(state))
+    damping: Array = np.ones(len(state))
     for steps_left in reversed(range(steps + 1)):
         length = system.length(step, state[active])
         done = length < tolerance
@@ -43,9 +43,8 @@ def newton(
         going = ~done & np.isfinite(length) & (damping > 1e-3)
         if not (steps_left and going.any()):
             break
-        active, step, jacobian, damping, length = (
-            a[going] for a in (active, step, jacobian, damping, length)
-        )
+        active, step, jacobian = active[going], step[going], jacobian[going]
+        damping, length = damping[going], length[going]
         fraction = damping * np.minimum(1, LONGEST_STEP / length)
         trial = state[active] + fraction[:, None] * step
         residual, trial_jacobian = system.linearised(trial, points[active], rule)

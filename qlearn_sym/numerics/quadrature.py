@@ -144,7 +144,7 @@ def _panel_sums(
     return np.concatenate(blocks, axis=2)
 
 
-def _by_owner(rows: Array, owner: Any, count: int) -> Array:
+def _by_owner(rows: Array, owner: Any, count: int) -> Any:
     """Each row summed over the panels of each point."""
     bins = (owner + count * np.arange(len(rows))[:, None]).ravel()
     return np.bincount(bins, rows.ravel(), len(rows) * count).reshape(len(rows), count)

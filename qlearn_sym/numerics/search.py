@@ -104,7 +104,7 @@ def _not_on(axis: Axis, path: Path, seeds: list[Array], line: Array) -> list[Arr
 
 
 def crossings(path: Path, positions: Array) -> tuple[Any, Any, Array]:
-    """Where the path passes each position: which position, after how many folds, and roughly at what state."""
+    """Where the path passes each position: which one, after how many folds, and roughly at what state."""
     nodes, folds = (
         np.repeat(part, 2, axis=0) if len(part) == 1 else part for part in (path.nodes, path.folds)
     )

@@ -41,7 +41,7 @@ class Coordinates:
         return cls(tuple(variables), substitution, weights)
 
     def rewritten(self, expression: sp.Basic) -> sp.Expr:
-        """`expression` in the new variables. Sums such as 1 − q are cancelled exactly, before any rounding."""
+        """`expression` in the new variables. Sums such as 1 − q cancel exactly, before any rounding."""
         old = [symbol for symbol in self.substitution if symbol in expression.free_symbols]
         if not old:
             return expression

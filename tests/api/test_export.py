@@ -52,7 +52,10 @@ def bare_python(tmp_path_factory):
 )
 def test_an_exported_model_runs_on_numpy_and_scipy_alone(model, loss, parameters, bare_python, tmp_path):
     text = ql.export(model, tmp_path / "solver.py", **loss).path.read_text(encoding="utf-8")
-    code = f"import json, solver; print(json.dumps({{k: v.tolist() for k, v in solver.curve(**{parameters}).items()}}))"
+    code = (
+        "import json, solver; "
+        f"print(json.dumps({{k: v.tolist() for k, v in solver.curve(**{parameters}).items()}}))"
+    )
     done = bare_python(tmp_path, code)
     assert done.stderr == ""
     for column, values in ql.curve(model, **loss, **parameters).columns.items():

@@ -77,7 +77,7 @@ def test_awkward_losses_solve_at_the_corners(loss):
 @pytest.mark.parametrize("text", ["MAX(0, 1 − U)^2", "  Max(0,1-u) ** 2 "])
 def test_spellings_of_one_loss(text):
     assert_same(
-        ql.curve("ERM", loss=text, alpha=2, **{"λ": 0.1}),
+        ql.curve("ERM", loss=text, alpha=2, λ=0.1),
         ql.curve("erm", loss="max(0, 1 - u)^2", alpha=2, lam=0.1),
     )
 
