@@ -1,3 +1,11 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
 # %% [markdown]
 # # 1. The error of a linear student of a binary teacher
 #
@@ -47,7 +55,10 @@ holds(ql.check.identity(ql.Average(sp.Abs(h), h), "sqrt(2/pi)"))
 
 average = ql.Average(sp.expand((u - sp.sign(h)) ** 2) / 2, h, t)
 error = sp.expand(average.doit().subs(v, variance))
-holds(ql.check.identity(error, "(Q + 1 - 2 R sqrt(2/pi))/2"))
+holds(
+    ql.check.identity(error, "(Q + 1 - 2 R sqrt(2/pi))/2"),
+    r"\epsilon_g = \tfrac12 (Q + 1 - 2 R \sqrt{2/\pi})",
+)
 holds(ql.check.identity(error, ridge.ERROR), r"\epsilon_g = \texttt{ridge.ERROR}")
 
 # %% [markdown]

@@ -1,3 +1,11 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
 # %% [markdown]
 # # 2. Random examples: the response function $G$ and the best weight decay
 #
@@ -107,7 +115,8 @@ holds(
 # that value is best at every $\alpha$, and for any spectrum. With many examples, $\lambda$ ceases to matter.
 
 # %%
-holds(ql.check.identity(sp.factor(mode.diff(lam)), 2 * k * (lam - lam_opt) / (sp.pi * (lam + k) ** 3)))
+slope = 2 * k * (lam - lam_opt) / (sp.pi * (lam + k) ** 3)
+holds(ql.check.identity(sp.Derivative(mode, lam), slope))
 holds(
     ql.check.limit(alpha * excess(G), alpha, sp.oo, lam_opt / sp.pi),
     r"\alpha\, (\epsilon_g - \epsilon_{\min}) \to \lambda_{\rm opt}/\pi \quad (\alpha \to \infty)",

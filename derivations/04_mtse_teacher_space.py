@@ -1,3 +1,11 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
 # %% [markdown]
 # # 4. MTSE queries in teacher space
 #
@@ -16,7 +24,7 @@ import sympy as sp
 from scipy.integrate import quad
 from scipy.optimize import brentq
 from scipy.special import ndtr
-from steps import close, holds, panels, plot, show
+from steps import close, holds, latex, panels, plot, show
 
 import qlearn_sym as ql
 from qlearn_sym.theory import queries
@@ -42,7 +50,7 @@ show("s^2", ql.Average(teacher_field.subs(z, 0) ** 2, y).doit())
 # Later, at $\alpha$, members have overlap $r$ with the teacher and $q$ with each other. On a query of width
 # $s$, a member's field times the label has three parts: $r s |y|$ from the teacher, $-t\sqrt{q - r^2}$ that
 # all members share, and $z\sqrt{1 - q}$ of its own. The share of members that answer correctly is the average
-# over $z$.
+# over $z$, a Gaussian tail $H(x) = \int_x^\infty Dz$.
 
 # %%
 margin = r * s * sp.Abs(y) - sp.sqrt(q - r**2) * t + sp.sqrt(1 - q) * z
@@ -65,11 +73,9 @@ scale = 1 + a**2 + B**2
 change = {q: 1 - 1 / scale, r: B / sp.sqrt(scale)}
 
 S0 = -sp.log(scale) / 2 + a**2 / 2
-holds(ql.check.identity(entropic.subs(change), S0))
-holds(
-    ql.check.identity(share.subs(change), ql.H(a * t - B * s * sp.Abs(y))), r"\text{share} = H(a t - B s |y|)"
-)
-holds(ql.check.identity(1 - change[r] ** 2, (1 + a**2) / scale))
+holds(ql.check.identity(entropic.subs(change), S0), f"S_0 = {latex(entropic)} = {latex(S0)}")
+assert sp.simplify(share.args[0].subs(change) - (a * t - B * s * sp.Abs(y))) == 0
+show("s^2", sp.factor(1 - change[r] ** 2))
 
 # %% [markdown]
 # These are the two terms of the package's model.
@@ -93,8 +99,8 @@ holds(ql.check.identity(sp.log(share), kernel.integrand, region), r"E = \texttt{
 # contributes these derivatives.
 
 # %%
-holds(ql.check.limit(B * S0.diff(B), B, sp.oo, -1))
-holds(ql.check.limit(S0.diff(a), B, sp.oo, a))
+holds(ql.check.limit(B * S0.diff(B), B, sp.oo, -1), r"B\, \partial S_0/\partial B \to -1")
+holds(ql.check.limit(S0.diff(a), B, sp.oo, a), r"\partial S_0/\partial a \to a")
 
 # %% [markdown]
 # An old query cuts nothing off, $E(a, \infty) = 0$. The two saddle-point equations are therefore

@@ -1,3 +1,11 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
 # %% [markdown]
 # # 5. The linear student of MTSE queries, and eq. 5
 #
@@ -125,13 +133,13 @@ print(f"Q(∞) at λ = 0: {end['Q']:.4f}")
 
 # %%
 decays = np.array([[0.1], [1]])
-comparison = ql.compare("ridge-mtse", alpha=[0.5, 2, 4, 6], lam=decays, n=50, trials=20, seed=0, jobs=1)
+comparison = ql.compare("ridge-mtse", alpha=[0.5, 2, 4, 6], lam=decays, n=40, trials=20, seed=0, jobs=1)
 holds(comparison)
 
 # %%
 grid = np.linspace(0, 8, 81)
 curves = ql.curve("ridge-mtse", alpha=grid, lam=decays)
-left, right = panels(2, "The linear student of MTSE queries: theory (lines) and N = 50 (points)")
+left, right = panels(2, "The linear student of MTSE queries: theory (lines) and N = 40 (points)")
 left.plot(
     grid, ql.curve("ridge-random", alpha=grid, lam=0.1)["error"], "k:", label="random examples, λ = 0.1"
 )

@@ -1,3 +1,11 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
 # %% [markdown]
 # # 6. MTSE queries as they are defined
 #
@@ -69,7 +77,7 @@ close("gain at α = ∞", ql.curve("ridge-mtse-literal", alpha=np.inf, lam=1)["g
 # The student will need this. Learning an example shifts the field $\omega$ of $\hat w$ on it by $V g$, where
 # $g$ is the derivative by $\omega$ of the log share that gives the right label. Before the example is learnt,
 # $\omega$ has the variance $q - q_\tau^2 = s^2 - V$, with $s$ the query's width. We need the correlation of
-# $g$ with the label, and its mean square.
+# $g$ with the label $y$, and its mean square. As before, $c = \sqrt{2/\pi}$.
 
 # %%
 omega, variance = sp.Symbol("omega", real=True), sp.Symbol("v", positive=True)
@@ -94,7 +102,7 @@ holds(
     ql.check.identity(mean(lambda label: g[label] ** 2), 2 * slope, {V: (0.1, 1), variance: (0.1, 1)}),
     r"\langle g^2 \rangle = 2\, \partial I/\partial q",
 )
-holds(ql.check.identity(-2 * (sp.log(1 - q) / 2 + q / 2).diff(q), q / (1 - q), {q: (0, 1)}))
+holds(ql.check.identity(sp.Derivative(sp.log(1 - q) / 2 + q / 2, q), -q / (1 - q) / 2, {q: (0, 1)}))
 
 # %% [markdown]
 # The last two lines turn the saddle-point equation into a sum rule,
@@ -110,7 +118,8 @@ holds(ql.check.identity(-2 * (sp.log(1 - q) / 2 + q / 2).diff(q), q / (1 - q), {
 
 # %%
 h = sp.Symbol("h", real=True)
-holds(ql.check.identity(ql.Average(sp.sign(s * y + h), y).diff(h).subs(h, 0).doit(), c / s))
+response = ql.Average(sp.sign(s * y + h), y).diff(h).subs(h, 0)
+holds(ql.check.identity(response, c / s), r"\langle \partial_h \operatorname{sgn} h \rangle = c/s")
 
 # %% [markdown]
 # So $\langle \partial_h e \rangle = c/s$ and $\langle \partial_u e \rangle = -1$. On average that member is
@@ -122,6 +131,9 @@ holds(ql.check.identity(ql.Average(sp.sign(s * y + h), y).diff(h).subs(h, 0).doi
 #
 # where $\zeta$ is the scatter of the sum about its mean. So far $a = c J_\alpha$, with
 # $J_\tau = \int_0^\tau d\sigma/s_\sigma$, and $\psi = c q/s - m$.
+#
+# The next two steps are the cavity argument. They are reasoned here and not computed, and the simulation is
+# their test.
 #
 # **The reaction.** An example also moves every later centre by $V g$. The student contains those centres, so
 # the residual $e$ gains $\frac1A \int d\sigma\, \psi_\sigma V_\sigma g_\sigma$. Stein's lemma for $g_\sigma$
@@ -137,7 +149,7 @@ holds(ql.check.identity(ql.Average(sp.sign(s * y + h), y).diff(h).subs(h, 0).doi
 # $$n_\tau = \underbrace{c V_\tau J_\tau - q_\tau (R - m_\tau)}_{n^0_\tau} + \frac1A \int d\sigma\,
 #   K_{\tau\sigma} \psi_\sigma, \qquad K_{\tau\sigma} = \min(q_\tau, q_\sigma) \min(V_\tau, V_\sigma).$$
 #
-# Its squared length is $\int \langle e^2 \rangle = X + \alpha Q$, with
+# Its own squared length is $\int \langle e^2 \rangle = X + \alpha Q$, with
 # $X = \int [1 - 2c(R - q m)/s - m^2] + \frac2A \int \psi n^0 + \frac1{A^2} \iint \psi K \psi$.
 #
 # ## Three projections close the equations
@@ -189,8 +201,8 @@ print(f"Without the reaction, R is off by {student(5, 1, with_reaction=False)[0]
 # %% [markdown]
 # ## Eq. 5 again
 #
-# $J$ grows like $e^{\alpha/2}$ and cancels against $\int \psi q$, so these equations lose all their digits
-# near $\alpha = 40$. The package cancels the two by hand, under the integral of the second projection. As
+# $J$ grows like $e^{\alpha/2}$ and cancels against $\int \psi q$, so these equations lose their digits at
+# large $\alpha$. The package cancels the two by hand, under the integral of the second projection. As
 # $\alpha \to \infty$, $A - \alpha \to \lambda$ and $m_\tau \to q_\tau R$, and what is left is
 # $\lambda R = \int d\tau\, (c s - s^2 R)$.
 
@@ -219,8 +231,12 @@ holds(ql.check.identity(final**2, mtse.FINAL_LENGTH), r"R(\infty)^2 = \text{eq. 
 # approximation.
 
 # %%
-comparison = ql.compare("ridge-mtse-literal", alpha=[1, 2, 3, 5, 7], lam=1, n=50, trials=20, seed=0, jobs=1)
+comparison = ql.compare("ridge-mtse-literal", alpha=[1, 2, 4, 6], lam=1, n=50, trials=20, seed=0, jobs=1)
 holds(comparison)
+
+measured = comparison.simulation
+approximation = ql.curve("ridge-mtse", alpha=measured["alpha"], lam=1)
+assert np.max((approximation["s"] - measured["s"]) / measured["s_se"]) > 5
 
 # %%
 grid = np.linspace(0.8, 10, 47)

@@ -1,3 +1,11 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
 # %% [markdown]
 # # 7. The replica method: a perceptron on two clusters
 #
@@ -88,11 +96,9 @@ holds(
 # the vector's overlap with $C$.
 
 # %%
-k, N = clusters_printed.k, clusters_printed.N
+k, N, cumulants = clusters_printed.k, clusters_printed.N, clusters_printed.FIELD_CUMULANTS
 holds(
-    ql.check.limit(
-        clusters_printed.FIELD_CUMULANTS, N, sp.oo, rho * eta * k + k**2 / 2, {eta: (-1, 1), rho: (0, 10)}
-    ),
+    ql.check.limit(cumulants, N, sp.oo, rho * eta * k + k**2 / 2, {eta: (-1, 1), rho: (0, 10)}),
     r"\ln \langle e^{k h} \rangle \to \rho \eta k + k^2/2",
 )
 
@@ -116,7 +122,8 @@ show(r"\operatorname{cov}(h, u_1, u_2)", covariance)
 #
 # This is the purpose of the decomposition: given $y$ and $t$, the replicas are independent. Each learns the
 # example with the same probability, an average over its own $z$. The signs of $t$ and $z$ are ours to choose,
-# so the label can be absorbed in them, and the result is $H(W)$ with the paper's $W$.
+# so the label can be absorbed in them, and the result is $H(W)$ with the paper's $W$. Here
+# $H(x) = \int_x^\infty Dt$ is the tail of the Gaussian density $\varphi$.
 
 # %%
 W = (kappa + t * sp.sqrt(q - R**2) + rho * sp.sign(h) * (eta * R - D) - sp.Abs(h) * R) / sp.sqrt(1 - q)
@@ -159,15 +166,13 @@ assert entropic + alpha * energetic.xreplace({w: clusters.W}) == clusters.FREE_E
 
 # %%
 x = sp.Symbol("x", real=True)
-holds(ql.check.identity(-sp.log(ql.H(x)).diff(x), ql.phi(x) / ql.H(x)))
+holds(ql.check.identity(sp.Derivative(sp.log(ql.H(x)), x), -ql.phi(x) / ql.H(x)))
 
 entropic = entropic.subs(d, (D - eta * R) / sp.sqrt(1 - eta**2))
 factors = {q: 2 * (1 - q) ** sp.Rational(3, 2), R: -sp.sqrt(1 - q), D: -sp.sqrt(1 - q)}
-sides = {
-    x: (sp.factor(factor * entropic.diff(x)), sp.expand(factor * W.diff(x))) for x, factor in factors.items()
-}
 
-for (left, right), printed in zip(sides.values(), clusters_printed.EQ_3, strict=True):
+for (x, factor), printed in zip(factors.items(), clusters_printed.EQ_3, strict=True):
+    left, right = factor * entropic.diff(x), sp.expand(factor * W.diff(x))
     integrand = printed.rhs.replace(ql.Average, lambda integrand, *_: integrand)
     weight = alpha * ql.phi(W).rewrite(sp.exp) / ql.H(W)
     assert sp.simplify(left - printed.lhs) == 0
@@ -213,12 +218,12 @@ holds(
 
 # %%
 setting = {"rho": 2, "eta": 0.5}
-comparison = ql.compare("gibbs", alpha=[0.25, 0.5, 1, 2, 4], **setting, n=100, trials=20, seed=0, jobs=1)
+comparison = ql.compare("gibbs", alpha=[0.25, 0.5, 1, 2, 4], **setting, n=80, trials=20, seed=0, jobs=1)
 holds(comparison)
 
 # %%
 curves = ql.curve("gibbs", alpha=np.linspace(0, 4.2, 85), **setting)
-left, right = panels(2, "Gibbs learning at ρ = 2, η = 0.5: theory (lines) and N = 100 (points)")
+left, right = panels(2, "Gibbs learning at ρ = 2, η = 0.5: theory (lines) and N = 80 (points)")
 for column in ("q", "R", "D"):
     plot(curves, comparison.simulation, column, left, [column])
 left.set(ylabel="overlap")

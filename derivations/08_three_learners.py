@@ -1,3 +1,11 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
 # %% [markdown]
 # # 8. Three learners, and their errors at large $\alpha$
 #
@@ -31,7 +39,7 @@ show("S", S)
 # of $t$ and $|y|$, and the double average becomes a single one. The saddle-point equation has one unknown.
 
 # %%
-gamma = sp.sqrt(q / (1 - q))
+gamma = sp.sqrt(q) / sp.sqrt(1 - q)
 gibbs = sp.log(1 - q) / 2 + q / 2 + alpha * ql.Average(2 * ql.H(gamma * t) * sp.log(ql.H(gamma * t)), t)
 box = {q: (0.05, 0.95), alpha: (0.1, 10)}
 holds(ql.check.identity(S.subs({kappa: 0, R: q}), gibbs, box), r"S\big|_{R = q} = " + latex(gibbs))
@@ -76,8 +84,11 @@ coefficients["optimal"] = 1 / K_final
 # %%
 v, epsilon = sp.Symbol("v", real=True), sp.Symbol("epsilon", positive=True)
 cost = epsilon * sp.log(ql.H(v / sp.sqrt(epsilon)))
-holds(ql.check.limit(cost, epsilon, 0, -(v**2) / 2, {v: (0, sp.oo)}))
-holds(ql.check.limit(cost, epsilon, 0, 0, {v: (-sp.oo, 0)}))
+holds(
+    ql.check.limit(cost, epsilon, 0, -(v**2) / 2, {v: (0, sp.oo)}),
+    r"\epsilon \ln H(W) \to -v^2/2 \quad (v > 0)",
+)
+holds(ql.check.limit(cost, epsilon, 0, 0, {v: (-sp.oo, 0)}), r"\epsilon \ln H(W) \to 0 \quad (v < 0)")
 holds(ql.check.limit((1 - q) * S.subs(alpha, 0), q, 1, (1 - R**2) / 2, {q: (0, 1), R: (0, 1)}))
 
 # %% [markdown]
@@ -85,20 +96,17 @@ holds(ql.check.limit((1 - q) * S.subs(alpha, 0), q, 1, (1 - R**2) / 2, {q: (0, 1
 #
 # $$1 - R^2 = \alpha \int Dy \int Dt\, v^2\, \Theta(v), \qquad v = \kappa + t\sqrt{1 - R^2} - R |y|,$$
 #
-# and $R$ is the value that allows the largest $\kappa$.
+# and $R$ is the value that allows the largest $\kappa$, so the derivatives of the two sides by $R$ are equal
+# too. The package's solution meets both conditions.
 
 # %%
 shortfall = kappa + t * sp.sqrt(1 - R**2) - R * sp.Abs(y)
-balance = (1 - R**2 - alpha * ql.Average(shortfall**2 * sp.Heaviside(shortfall), y, t)) / 2
+violation = alpha * ql.Average(shortfall**2 * sp.Heaviside(shortfall), y, t)
 
 solution = ql.curve("max-stability", alpha=2)
 point = {alpha: 2, kappa: float(solution["stability"]), R: float(solution["R"])}
-close(
-    "the balance, at the package's solution",
-    (1 - R**2 - 2 * balance).subs(point).evalf(12),
-    (1 - R**2).subs(point),
-    1e-8,
-)
+close("the two sides", violation.subs(point).evalf(12), 1 - point[R] ** 2, 1e-8)
+close("their derivatives", violation.diff(R).subs(point).evalf(12), -2 * point[R], 1e-8)
 
 # %% [markdown]
 # At large $\alpha$ the angle $\theta = \sqrt{1 - R^2}$ is small, and so is $\kappa = k\theta$. Only examples
@@ -126,7 +134,7 @@ show("k", best)
 # %% [markdown]
 # ## The three coefficients
 #
-# The package knows none of these limits. It solves the full equations, here at $\alpha = 10^4$, with and
+# `ql.curve` uses none of these limits. It solves the full equations, here at $\alpha = 10^4$, with and
 # without clusters. Clusters thin out the inputs near the teacher's boundary by $e^{-\rho^2\eta^2/2}$. That
 # makes informative examples rarer, and mistakes rarer by the same factor, so the error is unchanged.
 

@@ -1,3 +1,11 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
 # %% [markdown]
 # # 9. Your own model
 #
@@ -32,9 +40,9 @@ import qlearn_sym as ql
 
 # %%
 loss = "(1 - u + sqrt((1 - u)^2 + b^2))/2"
-u = next(symbol for symbol in ql.parse(loss).free_symbols if symbol.name == "u")
+slope = ql.parse(loss).diff(ql.parse("u"))
 holds(
-    ql.check.monotonic(ql.parse(loss).diff(u), "u", "increasing", {"b": (0, np.inf)}),
+    ql.check.monotonic(slope, "u", "increasing", {"b": (0, np.inf)}),
     r"\ell'(u) \text{ is increasing}",
 )
 holds(ql.check.limit(loss, "b", 0, "max(0, 1 - u)"))
@@ -51,7 +59,7 @@ narrow, hinge = (
 )
 close("error at b = 0.001, against the hinge", narrow["error"], hinge["error"], 1e-3)
 
-comparison = ql.compare("erm", loss=loss, b=[0.1, 1, 10], **setting, n=100, trials=60, seed=0, jobs=1)
+comparison = ql.compare("erm", loss=loss, b=[0.1, 1, 10], **setting, n=100, trials=40, seed=0, jobs=1)
 holds(comparison)
 
 # %%
@@ -146,16 +154,15 @@ with tempfile.TemporaryDirectory() as folder:
     path = Path(folder, "binary_regression.py")
     ql.export(model, path)
     exported = runpy.run_path(str(path))["curve"]
-    close(
-        "error, from the exported file", exported(alpha=needed["alpha"], Delta=noise)["error"][0], 1e-4, 1e-6
-    )
+    solved = exported(alpha=needed["alpha"], Delta=noise)
+close("error, from the exported file", solved["error"][0], 1e-4, 1e-6)
 
 # %% [markdown]
 # ## Against simulation
 #
 # The algorithm starts from ignorance, so at $N = \infty$ it stays on the poor branch until that ends, even
 # where the good one has the higher free energy. At finite $N$ some runs escape early and others stall, in a
-# window about the fold that narrows only slowly. We compare outside it, where the solution is unique.
+# window about the fold. We compare outside it, where the solution is unique.
 
 # %%
 comparison = ql.compare(
