@@ -105,98 +105,99 @@ def equations(a: Any, B: Any, delta: Any, alpha: Any, rho: Any, eta: Any, stabil
     x4 = delta**2
     x7 = B**2
     x5 = x3 + x4
-    x8 = x5 + x7 + 1
-    x12 = 1/x8
-    x13 = -x12
+    x8 = x5 + x7
+    x9 = x8 + 1
+    x13 = 1/x9
     x6 = np.sqrt(x5)
     x14 = 1/x6
     x0 = eta*rho
     x1 = -x0
     x2 = -B
-    x9 = np.sqrt(x8)
-    x10 = rho*np.sqrt(1 - eta**2)
-    x11 = B*x0 + delta*x10
+    x10 = np.sqrt(x9)
+    x11 = rho*np.sqrt(1 - eta**2)
+    x12 = B*x0 + delta*x11
     [
         [F1_at0_c1, F1_at0_c2, F1_at0_c3, F1_at0_c1_c1, F1_at0_c1_c2, F1_at0_c1_c3, F1_at0_c2_c2, F1_at0_c2_c3, F1_at0_c3_c3],
         [F1_at1_c1, F1_at1_c2, F1_at1_c3, F1_at1_c1_c1, F1_at1_c1_c2, F1_at1_c1_c3, F1_at1_c2_c2, F1_at1_c2_c3, F1_at1_c3_c3],
     ] = for_each(
         _equations_average_1,
-        [x1, x2, x6, stability*x9 + x11],
-        [x0, x2, x6, stability*x9 - x11],
+        [x1, x2, x6, stability*x10 + x12],
+        [x0, x2, x6, stability*x10 - x12],
         outputs=9,
         rule=rule,
     )
     x15 = F1_at0_c2*x14
     x16 = F1_at1_c2*x14
-    x17 = 1/x9
+    x17 = 1/x10
     x18 = stability*x17
     x19 = F1_at0_c3*x18
     x20 = F1_at1_c3*x18
     x21 = a*x15 + a*x16 + a*x19 + a*x20
-    x22 = alpha/a
-    x23 = 1/B
-    x24 = B*x18
-    x25 = x0 + x24
-    x26 = x1 + x24
-    x27 = F1_at0_c3*x25 + F1_at1_c3*x26 - F1_at0_c1 - F1_at1_c1
-    x28 = delta*x18
-    x29 = x10 + x28
-    x30 = x28 - x10
-    x31 = 2/x8**2
-    x32 = a*x31
-    x33 = a*x14
-    x34 = a*x18
-    x35 = F1_at0_c2_c2*x33 + F1_at0_c2_c3*x34
-    x36 = F1_at1_c2_c2*x33 + F1_at1_c2_c3*x34
-    x37 = 1/(np.sqrt(x5)*x5)
-    x38 = x3*x37
-    x39 = F1_at0_c2_c3*x33 + F1_at0_c3_c3*x34
-    x40 = F1_at1_c2_c3*x33 + F1_at1_c3_c3*x34
-    x41 = stability/(np.sqrt(x8)*x8)
-    x42 = x3*x41
-    x43 = x15 + x16
-    x44 = B*x31
-    x45 = F1_at0_c3*x41
-    x46 = B*a
-    x47 = x45*x46
-    x48 = F1_at1_c3*x41
-    x49 = x46*x48
-    x50 = F1_at0_c2_c3*x25 - F1_at0_c1_c2
-    x51 = F1_at1_c2_c3*x26 - F1_at1_c1_c2
-    x52 = F1_at0_c3_c3*x25 - F1_at0_c1_c3
-    x53 = F1_at1_c3_c3*x26 - F1_at1_c1_c3
-    x54 = delta*x14
-    x55 = F1_at0_c2_c2*x54 + F1_at0_c2_c3*x29
-    x56 = F1_at1_c2_c2*x54 + F1_at1_c2_c3*x30
-    x57 = F1_at0_c2_c3*x54 + F1_at0_c3_c3*x29
-    x58 = F1_at1_c2_c3*x54 + F1_at1_c3_c3*x30
-    x59 = a*delta
-    x60 = x37*x59
-    x61 = F1_at0_c2*x60 + F1_at1_c2*x60 + x45*x59 + x48*x59
-    x62 = alpha*x27
-    x63 = 2*x62
-    x64 = x23*x63
-    x65 = alpha*x23*x8
-    x66 = -stability*x17
-    x67 = -x41*x7 - x66
-    x68 = B*delta
-    x69 = x45*x68
-    x70 = x48*x68
-    x71 = -x4*x41 - x66
-    x72 = x37*x4
+    x22 = 1/a
+    x23 = alpha*x22
+    x24 = 1/B
+    x25 = B*x18
+    x26 = x0 + x25
+    x27 = x1 + x25
+    x28 = F1_at0_c3*x26 + F1_at1_c3*x27 - F1_at0_c1 - F1_at1_c1
+    x29 = delta*x13
+    x30 = delta*x18
+    x31 = x11 + x30
+    x32 = x30 - x11
+    x33 = 2/x9**2
+    x34 = x33*x8
+    x35 = a*x14
+    x36 = a*x18
+    x37 = F1_at0_c2_c2*x35 + F1_at0_c2_c3*x36
+    x38 = F1_at1_c2_c2*x35 + F1_at1_c2_c3*x36
+    x39 = 1/(np.sqrt(x5)*x5)
+    x40 = x3*x39
+    x41 = F1_at0_c2_c3*x35 + F1_at0_c3_c3*x36
+    x42 = F1_at1_c2_c3*x35 + F1_at1_c3_c3*x36
+    x43 = stability/(np.sqrt(x9)*x9)
+    x44 = x3*x43
+    x45 = x15 + x16
+    x46 = F1_at0_c3*x43
+    x47 = B*a
+    x48 = x46*x47
+    x49 = F1_at1_c3*x43
+    x50 = x47*x49
+    x51 = F1_at0_c2_c3*x26 - F1_at0_c1_c2
+    x52 = F1_at1_c2_c3*x27 - F1_at1_c1_c2
+    x53 = F1_at0_c3_c3*x26 - F1_at0_c1_c3
+    x54 = F1_at1_c3_c3*x27 - F1_at1_c1_c3
+    x55 = delta*x14
+    x56 = F1_at0_c2_c2*x55 + F1_at0_c2_c3*x31
+    x57 = F1_at1_c2_c2*x55 + F1_at1_c2_c3*x32
+    x58 = F1_at0_c2_c3*x55 + F1_at0_c3_c3*x31
+    x59 = F1_at1_c2_c3*x55 + F1_at1_c3_c3*x32
+    x60 = a*delta
+    x61 = x39*x60
+    x62 = F1_at0_c2*x61 + F1_at1_c2*x61 + x46*x60 + x49*x60
+    x63 = alpha*x28
+    x64 = 2*x63
+    x65 = x24*x64
+    x66 = alpha*x24*x9
+    x67 = -stability*x17
+    x68 = -x43*x7 - x67
+    x69 = B*delta
+    x70 = x46*x69
+    x71 = x49*x69
+    x72 = -x4*x43 - x67
+    x73 = x39*x4
     return (
-        x13 + x21*x22 + 1,
-        alpha*x23*x27*x8 - 1,
-        alpha*(F1_at0_c3*x29 + F1_at1_c3*x30 + delta*x15 + delta*x16) - delta*x12,
-        x22*(x19 + x20 + x33*x35 + x33*x36 + x34*x39 + x34*x40 + x43 - F1_at0_c2*x38 - F1_at0_c3*x42 - F1_at1_c2*x38 - F1_at1_c3*x42) + x32 - alpha*x21/x3,
-        x22*(x33*x50 + x33*x51 + x34*x52 + x34*x53 - x47 - x49) + x44,
-        delta*x31 + x22*(a*stability*x17*x57 + a*stability*x17*x58 + a*x14*x55 + a*x14*x56 - x61),
-        a*x64 + x65*(x25*x39 + x26*x40 - F1_at0_c1_c2*x33 - F1_at0_c1_c3*x34 - F1_at1_c1_c2*x33 - F1_at1_c1_c3*x34 - x47 - x49),
-        x63 + x65*(F1_at0_c1_c1 + F1_at0_c3*x67 + F1_at1_c1_c1 + F1_at1_c3*x67 + x25*x52 + x26*x53 - F1_at0_c1_c3*x25 - F1_at1_c1_c3*x26) - x62*x8/x7,
-        delta*x64 + x65*(x25*x57 + x26*x58 - F1_at0_c1_c2*x54 - F1_at0_c1_c3*x29 - F1_at1_c1_c2*x54 - F1_at1_c1_c3*x30 - x69 - x70),
-        alpha*(delta*x14*x35 + delta*x14*x36 + x29*x39 + x30*x40 - x61) + delta*x32,
-        alpha*(x29*x52 + x30*x53 + x50*x54 + x51*x54 - x69 - x70) + delta*x44,
-        alpha*(F1_at0_c3*x71 + F1_at1_c3*x71 + x29*x57 + x30*x58 + x43 + x54*x55 + x54*x56 - F1_at0_c2*x72 - F1_at1_c2*x72) + x13 + x31*x4,
+        x13*x8 + x21*x23,
+        alpha*x24*x28*x9 - 1,
+        alpha*(F1_at0_c3*x31 + F1_at1_c3*x32 + delta*x15 + delta*x16) - x29,
+        2*a*x13 + alpha*x22*(x19 + x20 + x35*x37 + x35*x38 + x36*x41 + x36*x42 + x45 - F1_at0_c2*x40 - F1_at0_c3*x44 - F1_at1_c2*x40 - F1_at1_c3*x44) - a*x34 - alpha*x21/x3,
+        2*B*x13 + x23*(x35*x51 + x35*x52 + x36*x53 + x36*x54 - x48 - x50) - B*x34,
+        x23*(a*stability*x17*x58 + a*stability*x17*x59 + a*x14*x56 + a*x14*x57 - x62) + 2*x29 - delta*x34,
+        a*x65 + x66*(x26*x41 + x27*x42 - F1_at0_c1_c2*x35 - F1_at0_c1_c3*x36 - F1_at1_c1_c2*x35 - F1_at1_c1_c3*x36 - x48 - x50),
+        x64 + x66*(F1_at0_c1_c1 + F1_at0_c3*x68 + F1_at1_c1_c1 + F1_at1_c3*x68 + x26*x53 + x27*x54 - F1_at0_c1_c3*x26 - F1_at1_c1_c3*x27) - x63*x9/x7,
+        delta*x65 + x66*(x26*x58 + x27*x59 - F1_at0_c1_c2*x55 - F1_at0_c1_c3*x31 - F1_at1_c1_c2*x55 - F1_at1_c1_c3*x32 - x70 - x71),
+        alpha*(delta*x14*x37 + delta*x14*x38 + x31*x41 + x32*x42 - x62) + x33*x60,
+        alpha*(x31*x53 + x32*x54 + x51*x55 + x52*x55 - x70 - x71) + x33*x69,
+        alpha*(F1_at0_c3*x72 + F1_at1_c3*x72 + x31*x58 + x32*x59 + x45 + x55*x56 + x55*x57 - F1_at0_c2*x73 - F1_at1_c2*x73) + x33*x4 - x13,
     )
 
 
@@ -235,42 +236,43 @@ def observables(a: Any, B: Any, delta: Any, alpha: Any, rho: Any, eta: Any, stab
     x2 = a**2
     x3 = delta**2
     x4 = x2 + x3
-    x6 = x4 + 1
-    x7 = B**2 + x6
-    x8 = np.sqrt(x7)
-    x14 = 1/x8
-    x15 = B*x14
-    x9 = delta*np.sqrt(1 - eta**2)
-    x11 = B*eta + x9
-    x17 = x11*x14
+    x6 = B**2
+    x7 = x4 + 1
+    x8 = x6 + x7
+    x9 = np.sqrt(x8)
+    x15 = 1/x9
+    x16 = B*x15
+    x10 = delta*np.sqrt(1 - eta**2)
+    x12 = B*eta + x10
+    x18 = x12*x15
     x0 = eta*rho
-    x12 = np.sqrt(x6)
-    x13 = 1/x12
-    x16 = rho*x11*x13*x15
-    x18 = rho*x17
-    x19 = np.sqrt(2)/2
-    x20 = np.where(np.abs(eta) < (1e-100), 2*scipy.special.owens_t(x16, x12/B) + scipy.special.erf(x16*x19)*scipy.special.erf(x18*x19)/2, np.heaviside(-np.sign(eta)*np.sign(x11), 1/2) + 2*scipy.special.owens_t(x0, x13*x9/eta) + 2*scipy.special.owens_t(x18, x13*(eta*x2 + eta*x3 + eta - B*x9)/x11))
-    x21 = 1/x7
+    x13 = np.sqrt(x7)
+    x14 = 1/x13
+    x17 = rho*x12*x14*x16
+    x19 = rho*x18
+    x20 = np.sqrt(2)/2
+    x21 = np.where(np.abs(eta) < (1e-100), 2*scipy.special.owens_t(x17, x13/B) + scipy.special.erf(x17*x20)*scipy.special.erf(x19*x20)/2, np.heaviside(-np.sign(eta)*np.sign(x12), 1/2) + 2*scipy.special.owens_t(x0, x10*x14/eta) + 2*scipy.special.owens_t(x19, x14*(eta*x2 + eta*x3 + eta - B*x10)/x12))
+    x22 = 1/x8
     x1 = -B
     x5 = np.sqrt(x4)
-    x10 = B*x0 + rho*x9
+    x11 = B*x0 + rho*x10
     [
         [F1_at0],
         [F1_at1],
     ] = for_each(
         _observables_average_1,
-        [-x0, x1, x5, stability*x8 + x10],
-        [x0, x1, x5, stability*x8 - x10],
+        [-x0, x1, x5, stability*x9 + x11],
+        [x0, x1, x5, stability*x9 - x11],
         outputs=1,
         rule=rule,
     )
     return (
-        x20,
-        x15,
-        x17,
-        1 - x21,
-        alpha*(F1_at0 + F1_at1) + x2/2 + np.log(x21)/2,
-        x20,
+        x21,
+        x16,
+        x18,
+        x22*(x4 + x6),
+        alpha*(F1_at0 + F1_at1) + x2/2 + np.log(x22)/2,
+        x21,
     )
 
 

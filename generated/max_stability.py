@@ -133,78 +133,79 @@ def equations(K: Any, a: Any, B: Any, delta: Any, alpha: Any, rho: Any, eta: Any
     x11 = alpha*(x10 + x9)
     x12 = B**2
     x13 = x12 + x4
-    x14 = 1/x13
-    x15 = 1/x5
-    x16 = x15/2
-    x17 = F1_at0_c2*x16
-    x18 = F1_at1_c2*x16
-    x19 = a*x17 + a*x18
-    x20 = alpha/a
-    x21 = F1_at0_c3*eta*rho/2 - F1_at0_c1/2 - F1_at1_c1/2 - x0*x10
-    x22 = alpha*x21
-    x23 = 1/B
-    x24 = x13*x23
-    x25 = F1_at0_c3_c3/2
-    x26 = F1_at1_c3_c3/2
-    x27 = K*alpha
-    x28 = a*x16
-    x29 = F1_at0_c2_c3*x28 + F1_at1_c2_c3*x28
-    x30 = F1_at0_c1_c3/2
-    x31 = F1_at1_c1_c3/2
-    x32 = F1_at0_c3_c3*eta*rho/2 - x0*x26 - x30 - x31
-    x33 = delta*x16
-    x34 = alpha*(F1_at0_c2_c3*x33 + F1_at1_c2_c3*x33 + x25*x7 - x26*x7)
-    x35 = 1/x13**2
-    x36 = 2*x35
-    x37 = a*x36
-    x38 = 1/x4
-    x39 = x2/2
-    x40 = x38*x39
-    x41 = 1/(np.sqrt(x4)*x4)
-    x42 = x39*x41
-    x43 = x17 + x18
-    x44 = B*x36
+    x14 = x13 - 1
+    x15 = 1/x13
+    x16 = 1/x5
+    x17 = x16/2
+    x18 = F1_at0_c2*x17
+    x19 = F1_at1_c2*x17
+    x20 = a*x18 + a*x19
+    x21 = alpha/a
+    x22 = F1_at0_c3*eta*rho/2 - F1_at0_c1/2 - F1_at1_c1/2 - x0*x10
+    x23 = alpha*x22
+    x24 = 1/B
+    x25 = x13*x24
+    x26 = F1_at0_c3_c3/2
+    x27 = F1_at1_c3_c3/2
+    x28 = K*alpha
+    x29 = a*x17
+    x30 = F1_at0_c2_c3*x29 + F1_at1_c2_c3*x29
+    x31 = F1_at0_c1_c3/2
+    x32 = F1_at1_c1_c3/2
+    x33 = F1_at0_c3_c3*eta*rho/2 - x0*x27 - x31 - x32
+    x34 = delta*x17
+    x35 = alpha*(F1_at0_c2_c3*x34 + F1_at1_c2_c3*x34 + x26*x7 - x27*x7)
+    x36 = 1/x13**2
+    x37 = 2*x36
+    x38 = x14*x37
+    x39 = 1/x4
+    x40 = x2/2
+    x41 = x39*x40
+    x42 = 1/(np.sqrt(x4)*x4)
+    x43 = x40*x42
+    x44 = x18 + x19
     x45 = F1_at0_c2_c3*eta*rho - F1_at0_c1_c2
     x46 = F1_at1_c2_c3*x0
     x47 = -F1_at1_c1_c2 - x46
-    x48 = delta*x15
+    x48 = delta*x16
     x49 = F1_at0_c2_c2*x48 + F1_at0_c2_c3*x7
     x50 = F1_at1_c2_c3*x7
     x51 = F1_at1_c2_c2*x48 - x50
-    x52 = x41/2
+    x52 = x42/2
     x53 = a*delta*x52
     x54 = F1_at0_c2*x53 + F1_at1_c2*x53
-    x55 = alpha*x24
-    x56 = 2*x22
-    x57 = x23*x56
+    x55 = alpha*x25
+    x56 = 2*x23
+    x57 = x24*x56
     x58 = F1_at0_c3_c3*eta*rho - F1_at0_c1_c3
     x59 = x0/2
     x60 = -F1_at1_c1_c3 - F1_at1_c3_c3*x0
     x61 = F1_at0_c2_c3*x48 + F1_at0_c3_c3*x7
     x62 = F1_at1_c2_c3*x48 - F1_at1_c3_c3*x7
-    x63 = x7/2
-    x64 = x3*x52
+    x63 = delta*x37
+    x64 = x7/2
+    x65 = x3*x52
     return (
         1 - K*x11,
-        1 - x14 - x19*x20,
-        -x22*x24 - 1,
-        -alpha*(delta*x17 + delta*x18 + x7*x9 - x10*x7) - delta*x14,
-        -x11 - x27*(x25 + x26),
-        -x27*x29,
-        -x27*x32,
-        -K*x34,
-        -x20*x29,
-        alpha*x19/x2 + x37 - x20*(F1_at0_c2_c2*x40 + F1_at1_c2_c2*x40 + x43 - F1_at0_c2*x42 - F1_at1_c2*x42),
-        x44 - x20*(x28*x45 + x28*x47),
-        delta*x36 - x20*(a*x15*x49/2 + a*x15*x51/2 - x54),
-        -x32*x55,
-        -a*x57 - x55*(F1_at0_c2_c3*a*eta*rho*x15/2 - F1_at0_c1_c2*x28 - F1_at1_c1_c2*x28 - x28*x46),
-        alpha*x13*x21/x12 - x55*(F1_at0_c1_c1/2 + F1_at1_c1_c1/2 + x0*x31 + x58*x59 - x0*x30 - x59*x60) - x56,
-        -delta*x57 - x55*(F1_at1_c1_c3*rho*x6/2 + eta*rho*x61/2 - F1_at0_c1_c2*x33 - F1_at1_c1_c2*x33 - x30*x7 - x59*x62),
-        -x34,
-        delta*x37 - alpha*(F1_at0_c2_c2*a*delta*x38/2 + F1_at0_c2_c3*a*rho*x15*x6/2 + F1_at1_c2_c2*a*delta*x38/2 - x28*x50 - x54),
-        delta*x44 - alpha*(x33*x45 + x33*x47 + x58*x63 - x60*x63),
-        2*x3*x35 - alpha*(x33*x49 + x33*x51 + x43 + x61*x63 - F1_at0_c2*x64 - F1_at1_c2*x64 - x62*x63) - x14,
+        x14*x15 - x20*x21,
+        -x23*x25 - 1,
+        -alpha*(delta*x18 + delta*x19 + x7*x9 - x10*x7) - delta*x15,
+        -x11 - x28*(x26 + x27),
+        -x28*x30,
+        -x28*x33,
+        -K*x35,
+        -x21*x30,
+        2*a*x15 + alpha*x20/x2 - a*x38 - x21*(F1_at0_c2_c2*x41 + F1_at1_c2_c2*x41 + x44 - F1_at0_c2*x43 - F1_at1_c2*x43),
+        2*B*x15 - B*x38 - x21*(x29*x45 + x29*x47),
+        2*delta*x15 - delta*x38 - x21*(a*x16*x49/2 + a*x16*x51/2 - x54),
+        -x33*x55,
+        -a*x57 - x55*(F1_at0_c2_c3*a*eta*rho*x16/2 - F1_at0_c1_c2*x29 - F1_at1_c1_c2*x29 - x29*x46),
+        alpha*x13*x22/x12 - x55*(F1_at0_c1_c1/2 + F1_at1_c1_c1/2 + x0*x32 + x58*x59 - x0*x31 - x59*x60) - x56,
+        -delta*x57 - x55*(F1_at1_c1_c3*rho*x6/2 + eta*rho*x61/2 - F1_at0_c1_c2*x34 - F1_at1_c1_c2*x34 - x31*x7 - x59*x62),
+        -x35,
+        a*x63 - alpha*(F1_at0_c2_c2*a*delta*x39/2 + F1_at0_c2_c3*a*rho*x16*x6/2 + F1_at1_c2_c2*a*delta*x39/2 - x29*x50 - x54),
+        B*x63 - alpha*(x34*x45 + x34*x47 + x58*x64 - x60*x64),
+        2*x3*x36 - alpha*(x34*x49 + x34*x51 + x44 + x61*x64 - F1_at0_c2*x65 - F1_at1_c2*x65 - x62*x64) - x15,
     )
 
 

@@ -107,9 +107,9 @@ def equations(a: Any, B: Any, delta: Any, alpha: Any, rho: Any, eta: Any, rule: 
     x7 = rho*x6
     x9 = B**2
     x4 = x2 + x3
-    x10 = x4 + x9 + 1
-    x11 = 1/x10
-    x12 = -x11
+    x10 = x4 + x9
+    x11 = x10 + 1
+    x12 = 1/x11
     x5 = np.sqrt(x4)
     x13 = 1/x5
     x1 = -B
@@ -127,77 +127,78 @@ def equations(a: Any, B: Any, delta: Any, alpha: Any, rho: Any, eta: Any, rule: 
     x14 = F1_at0_c2*x13
     x15 = F1_at1_c2*x13
     x16 = a*x14 + a*x15
-    x17 = alpha/a
-    x18 = 1/B
-    x19 = F1_at0_c3*eta*rho - F1_at0_c1 - F1_at1_c1 - F1_at1_c3*x0
-    x20 = 2/x10**2
-    x21 = a*x20
-    x22 = 1/x4
-    x23 = x2*x22
-    x24 = 1/(np.sqrt(x4)*x4)
+    x17 = 1/a
+    x18 = alpha*x17
+    x19 = 1/B
+    x20 = F1_at0_c3*eta*rho - F1_at0_c1 - F1_at1_c1 - F1_at1_c3*x0
+    x21 = delta*x12
+    x22 = 2/x11**2
+    x23 = x10*x22
+    x24 = 1/x4
     x25 = x2*x24
-    x26 = x14 + x15
-    x27 = B*x20
-    x28 = F1_at0_c2_c3*eta*rho - F1_at0_c1_c2
-    x29 = a*x13
-    x30 = F1_at1_c2_c3*x0
-    x31 = -F1_at1_c1_c2 - x30
-    x32 = delta*x13
-    x33 = F1_at0_c2_c2*x32 + F1_at0_c2_c3*x7
-    x34 = F1_at1_c2_c3*x7
-    x35 = F1_at1_c2_c2*x32 - x34
-    x36 = a*delta*x24
-    x37 = F1_at0_c2*x36 + F1_at1_c2*x36
-    x38 = alpha*x19
-    x39 = 2*x38
-    x40 = x18*x39
-    x41 = alpha*x10*x18
-    x42 = F1_at0_c3_c3*eta*rho - F1_at0_c1_c3
-    x43 = -F1_at1_c1_c3 - F1_at1_c3_c3*x0
-    x44 = F1_at0_c2_c3*x32 + F1_at0_c3_c3*x7
-    x45 = F1_at1_c2_c3*x32 - F1_at1_c3_c3*x7
-    x46 = x24*x3
+    x26 = 1/(np.sqrt(x4)*x4)
+    x27 = x2*x26
+    x28 = x14 + x15
+    x29 = F1_at0_c2_c3*eta*rho - F1_at0_c1_c2
+    x30 = a*x13
+    x31 = F1_at1_c2_c3*x0
+    x32 = -F1_at1_c1_c2 - x31
+    x33 = delta*x13
+    x34 = F1_at0_c2_c2*x33 + F1_at0_c2_c3*x7
+    x35 = F1_at1_c2_c3*x7
+    x36 = F1_at1_c2_c2*x33 - x35
+    x37 = a*delta
+    x38 = x26*x37
+    x39 = F1_at0_c2*x38 + F1_at1_c2*x38
+    x40 = alpha*x20
+    x41 = 2*x40
+    x42 = x19*x41
+    x43 = alpha*x11*x19
+    x44 = F1_at0_c3_c3*eta*rho - F1_at0_c1_c3
+    x45 = -F1_at1_c1_c3 - F1_at1_c3_c3*x0
+    x46 = F1_at0_c2_c3*x33 + F1_at0_c3_c3*x7
+    x47 = F1_at1_c2_c3*x33 - F1_at1_c3_c3*x7
+    x48 = x26*x3
     return (
-        x12 + x16*x17 + 1,
-        alpha*x10*x18*x19 - 1,
-        alpha*(F1_at0_c3*x7 + delta*x14 + delta*x15 - F1_at1_c3*x7) - delta*x11,
-        x17*(F1_at0_c2_c2*x23 + F1_at1_c2_c2*x23 + x26 - F1_at0_c2*x25 - F1_at1_c2*x25) + x21 - alpha*x16/x2,
-        x17*(x28*x29 + x29*x31) + x27,
-        delta*x20 + x17*(a*x13*x33 + a*x13*x35 - x37),
-        a*x40 + x41*(F1_at0_c2_c3*a*eta*rho*x13 - F1_at0_c1_c2*x29 - F1_at1_c1_c2*x29 - x29*x30),
-        x39 + x41*(F1_at0_c1_c1 + F1_at1_c1_c1 + F1_at1_c1_c3*x0 + x0*x42 - F1_at0_c1_c3*x0 - x0*x43) - x10*x38/x9,
-        delta*x40 + x41*(F1_at1_c1_c3*rho*x6 + eta*rho*x44 - F1_at0_c1_c2*x32 - F1_at0_c1_c3*x7 - F1_at1_c1_c2*x32 - x0*x45),
-        alpha*(F1_at0_c2_c2*a*delta*x22 + F1_at0_c2_c3*a*rho*x13*x6 + F1_at1_c2_c2*a*delta*x22 - x29*x34 - x37) + delta*x21,
-        alpha*(x28*x32 + x31*x32 + x42*x7 - x43*x7) + delta*x27,
-        alpha*(x26 + x32*x33 + x32*x35 + x44*x7 - F1_at0_c2*x46 - F1_at1_c2*x46 - x45*x7) + x12 + x20*x3,
+        x10*x12 + x16*x18,
+        alpha*x11*x19*x20 - 1,
+        alpha*(F1_at0_c3*x7 + delta*x14 + delta*x15 - F1_at1_c3*x7) - x21,
+        2*a*x12 + alpha*x17*(F1_at0_c2_c2*x25 + F1_at1_c2_c2*x25 + x28 - F1_at0_c2*x27 - F1_at1_c2*x27) - a*x23 - alpha*x16/x2,
+        2*B*x12 + x18*(x29*x30 + x30*x32) - B*x23,
+        x18*(a*x13*x34 + a*x13*x36 - x39) + 2*x21 - delta*x23,
+        a*x42 + x43*(F1_at0_c2_c3*a*eta*rho*x13 - F1_at0_c1_c2*x30 - F1_at1_c1_c2*x30 - x30*x31),
+        x41 + x43*(F1_at0_c1_c1 + F1_at1_c1_c1 + F1_at1_c1_c3*x0 + x0*x44 - F1_at0_c1_c3*x0 - x0*x45) - x11*x40/x9,
+        delta*x42 + x43*(F1_at1_c1_c3*rho*x6 + eta*rho*x46 - F1_at0_c1_c2*x33 - F1_at0_c1_c3*x7 - F1_at1_c1_c2*x33 - x0*x47),
+        alpha*(F1_at0_c2_c2*a*delta*x24 + F1_at0_c2_c3*a*rho*x13*x6 + F1_at1_c2_c2*a*delta*x24 - x30*x35 - x39) + x22*x37,
+        B*delta*x22 + alpha*(x29*x33 + x32*x33 + x44*x7 - x45*x7),
+        alpha*(x28 + x33*x34 + x33*x36 + x46*x7 - F1_at0_c2*x48 - F1_at1_c2*x48 - x47*x7) + x22*x3 - x12,
     )
 
 
 @vectorised
 def observables(a: Any, B: Any, delta: Any, alpha: Any, rho: Any, eta: Any, rule: Rule = RULES[2]) -> Any:
     """One row for each of COLUMNS."""
-    x0 = a**2
-    x1 = delta**2
-    x2 = x0 + x1
-    x7 = B**2 + x2 + 1
-    x8 = 1 - 1/x7
-    x9 = 1/np.sqrt(x7)/np.sqrt(x8)
-    x10 = B*x9
-    x5 = delta*np.sqrt(1 - eta**2)
-    x6 = B*eta + x5
-    x12 = x6*x9
-    x3 = np.sqrt(x2)
-    x4 = 1/x3
-    x11 = rho*x10*x4*x6
-    x13 = rho*x12
-    x14 = np.sqrt(2)/2
-    x15 = np.where(np.abs(eta) < (1e-100), 2*scipy.special.owens_t(x11, x3/B) + scipy.special.erf(x11*x14)*scipy.special.erf(x13*x14)/2, np.heaviside(-np.sign(eta)*np.sign(x6), 1/2) + 2*scipy.special.owens_t(x13, x4*(eta*x0 + eta*x1 - B*x5)/x6) + 2*scipy.special.owens_t(eta*rho, x4*x5/eta))
+    x2 = a**2
+    x3 = delta**2
+    x4 = x2 + x3
+    x7 = B**2 + x4
+    x8 = 1/np.sqrt(x7)
+    x9 = B*x8
+    x0 = delta*np.sqrt(1 - eta**2)
+    x1 = B*eta + x0
+    x11 = x1*x8
+    x5 = np.sqrt(x4)
+    x6 = 1/x5
+    x10 = rho*x1*x6*x9
+    x12 = rho*x11
+    x13 = np.sqrt(2)/2
+    x14 = np.where(np.abs(eta) < (1e-100), 2*scipy.special.owens_t(x10, x5/B) + scipy.special.erf(x10*x13)*scipy.special.erf(x12*x13)/2, np.heaviside(-np.sign(eta)*np.sign(x1), 1/2) + 2*scipy.special.owens_t(x12, x6*(eta*x2 + eta*x3 - B*x0)/x1) + 2*scipy.special.owens_t(eta*rho, x0*x6/eta))
     return (
-        x15,
-        x10,
-        x12,
-        x8,
-        x15,
+        x14,
+        x9,
+        x11,
+        x7/(x7 + 1),
+        x14,
     )
 
 

@@ -98,5 +98,7 @@ def _saddle_point(model: ReplicaModel, module: Module) -> None:
 
 
 def _weighted(equation: sp.Expr, weight: sp.Expr) -> sp.Expr:
-    """Term by term, so that a common factor cancels exactly."""
-    return sp.Add(*(weight * term for term in sp.Add.make_args(equation)))
+    """Term by term, with the rational terms over one denominator, so that what can cancel does so exactly."""
+    terms = [weight * term for term in sp.Add.make_args(equation)]
+    rational = [term for term in terms if not term.has(sp.Function) and term.is_rational_function()]
+    return sp.Add(sp.factor(sp.Add(*rational)), *(term for term in terms if term not in rational))

@@ -1,4 +1,4 @@
-"""Closed forms, evaluated with a running bound on their rounding error."""
+"""Formulas, evaluated with a running bound on their rounding error."""
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
@@ -31,34 +31,49 @@ class Bounded(NDArrayOperatorsMixin):
         result = operation(*values)
         if result.dtype == bool:
             return result
-        ulps = 0 if operation in EXACT_OPERATIONS else 1 if operation in ROUNDED_ONCE else 4
-        underflowed = (np.abs(result) < 1e-300) & np.all(np.broadcast_arrays(*values), axis=0)
-        error = ulps * (
-            ROUNDOFF * np.abs(result) + SMALLEST * (underflowed & (operation not in ROUNDED_ONCE[:2]))
-        )
+        error = _own_rounding(operation, values, result)
         for index, term in enumerate(terms):
-            if operation in (np.add, np.subtract):
+            if isinstance(term.error, float) and term.error == 0:
+                continue
+            if operation in (np.add, np.subtract, np.negative):
                 error = error + term.error
-            elif np.any(term.error):
-                # The nudge must be large enough to survive rounding; the change is scaled back.
-                nudge = np.maximum(
-                    term.error, 1e-12 * np.abs(term.value) * (operation not in EXACT_OPERATIONS)
-                )
-                nudged = (
-                    operation(*values[:index], term.value + way * nudge, *values[index + 1 :])
-                    for way in (-1, 1)
-                )
-                change = np.fmax(*(np.abs(value - result) for value in nudged))
-                error = error + np.where(term.error == 0, 0, change * (term.error / nudge))
+            elif operation is np.multiply:
+                error = error + term.error * np.abs(values[1 - index])
+            else:
+                error = error + _passed_on(operation, values, index, term.error, result)
         return Bounded(result, error)
+
+    def __array__(self, dtype: Any = None, copy: Any = None) -> Array:
+        """The bound is dropped on the way into a quadrature, whose error is estimated by other means."""
+        return np.asarray(self.value, dtype=dtype)
 
     def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
         if function is not np.where:
-            return NotImplemented
+            return function(*(a.value if isinstance(a, Bounded) else a for a in arguments), **options)
         condition, first, second = arguments[0], _bounded(arguments[1]), _bounded(arguments[2])
         return Bounded(
             np.where(condition, first.value, second.value), np.where(condition, first.error, second.error)
         )
+
+
+def _own_rounding(operation: Any, values: list[Any], result: Array) -> Any:
+    if operation in EXACT_OPERATIONS:
+        return 0.0
+    size = np.abs(result)
+    error = (1 if operation in ROUNDED_ONCE else 4) * ROUNDOFF * size
+    if operation not in (np.add, np.subtract) and (size < 1e-300).any():  # underflow, unless an input is 0
+        error = error + SMALLEST * np.all(np.broadcast_arrays(*values), axis=0)
+    return error
+
+
+def _passed_on(operation: Any, values: list[Any], index: int, error: Any, result: Array) -> Array:
+    """How far the result moves when one input moves by its error."""
+    # The nudge must be large enough to survive rounding; the change is scaled back.
+    nudge = error if operation in EXACT_OPERATIONS else np.maximum(error, 1e-12 * np.abs(values[index]))
+    below, above = (
+        operation(*values[:index], values[index] + by, *values[index + 1 :]) for by in (-nudge, nudge)
+    )
+    return np.where(error == 0, 0, np.fmax(np.abs(below - result), np.abs(above - result)) * (error / nudge))
 
 
 def _bounded(term: Any) -> Bounded:
@@ -66,14 +81,18 @@ def _bounded(term: Any) -> Bounded:
     if isinstance(term, Bounded):
         return term
     value = np.asarray(term, dtype=np.float64)
+    if isinstance(term, int):
+        return Bounded(value)
     return Bounded(value, np.where(value * 1024 % 1 == 0, 0, ROUNDOFF * np.abs(value)))
 
 
-def with_bounds(function: Callable[..., Sequence[Any]], arguments: Sequence[Any]) -> tuple[Array, Array]:
+def with_bounds(
+    function: Callable[..., Sequence[Any]], arguments: Sequence[Any], **options: Any
+) -> tuple[Array, Array]:
     """The outputs of a generated function at exact arguments, and bounds on their rounding errors."""
     shape = np.broadcast_shapes(*map(np.shape, arguments))
     with np.errstate(all="ignore"):
-        outputs = [_bounded(row) for row in inspect.unwrap(function)(*map(Bounded, arguments))]
+        outputs = [_bounded(row) for row in inspect.unwrap(function)(*map(Bounded, arguments), **options)]
     return stacked([row.value for row in outputs], shape), stacked([row.error for row in outputs], shape)
 
 

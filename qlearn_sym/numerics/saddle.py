@@ -13,12 +13,14 @@ from qlearn_sym.numerics.system import System
 
 POINTS_AT_ONCE = 2000
 EPSILON = np.finfo(np.float64).eps
-NUDGES = (3e-13, -7e-13, 11e-13)
+# A confirming step starts this far from the solution. A residual that rounds to zero over a whole
+# interval then shows itself, by failing to lead back.
+NUDGES = (3e-9, -2e-9, 4e-9, -5e-9)
 
 NOT_FOUND = "Newton's method and continuation found no solution; try less extreme parameters"
 NOT_CONFIRMED = (
-    "two quadratures do not agree on the solution to {accuracy:g}, so float64 does not resolve it here; "
-    "try less extreme parameters"
+    "float64 does not resolve the solution to {accuracy:g} here (two quadratures do not agree, or a column "
+    "cancels); try less extreme parameters"
 )
 
 
@@ -75,18 +77,21 @@ def confirmed(system: System, state: Array, points: Array) -> tuple[Array, Array
             break
         working, finer, at = RULES[level], RULES[level + 1], points[pending]
         solved, converged = newton(system, state[pending], at, working, tolerance=2e-6, steps=12)
-        better, fine = _one_step(system, solved, at, finer)
+        better = _stepped(system, solved, at, finer, NUDGES[0])
+        fine, rounding = system.observed_with_bounds(better, at, finer)
         length = system.length(better - solved, solved)
         # The two cheap rules could agree by chance on a singular integrand, so they are held to more.
         share = min(system.accuracy / 10, 1e-10) if level == 1 else system.accuracy / 4
         with np.errstate(all="ignore"):
             allowed = share * np.maximum(np.abs(fine), floor)
-            moved = np.abs(fine - system.observed(solved, at, working)) + 4 * EPSILON * np.abs(fine)
+            moved = np.abs(fine - system.observed(solved, at, working))
+            moved += rounding + 4 * EPSILON * np.abs(fine)
             good = ((moved <= allowed) & np.isfinite(fine)).all(axis=1) & (length < 100 * system.accuracy)
-            # Rounding can also agree by chance. A nudge to the start draws it afresh.
+            # Rounding can also agree by chance. Each nudge draws it afresh.
             noisy = np.flatnonzero(good & ((length > 1e-11) | (level > 1)))
-            for nudge in NUDGES if noisy.size else ():
-                _, again = _one_step(system, better[noisy] + nudge, at[noisy], finer)
+            for nudge in NUDGES[1:] if noisy.size else ():
+                nudged = _stepped(system, better[noisy], at[noisy], finer, nudge)
+                again = system.observed(nudged, at[noisy], finer)
                 moved[noisy] = np.maximum(moved[noisy], np.abs(again - fine[noisy]))
             good &= (moved <= allowed).all(axis=1)
         near = length < 1e-3
@@ -96,8 +101,7 @@ def confirmed(system: System, state: Array, points: Array) -> tuple[Array, Array
     return state, values, errors
 
 
-def _one_step(system: System, state: Array, points: Array, rule: Rule) -> tuple[Array, Array]:
-    """The state after a Newton step, and its columns."""
+def _stepped(system: System, state: Array, points: Array, rule: Rule, nudge: float) -> Array:
+    state = state + nudge * np.where(system.positive, 1, state)
     residual, jacobian = system.linearised(state, points, rule)
-    state = state + newton_step(jacobian, residual)
-    return state, system.observed(state, points, rule)
+    return state + newton_step(jacobian, residual)

@@ -7,6 +7,7 @@ import numpy as np
 
 from qlearn_sym.numerics.domain import Array, Range
 from qlearn_sym.numerics.quadrature import Rule
+from qlearn_sym.numerics.rounding import with_bounds
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,11 @@ class System:
     def observed(self, state: Array, points: Array, rule: Rule) -> Array:
         """The columns, as (point, column)."""
         return self.observables(*self.variables(state).T, *points.T, rule=rule).T
+
+    def observed_with_bounds(self, state: Array, points: Array, rule: Rule) -> tuple[Array, Array]:
+        """The columns, and bounds on what the formulas outside their averages lose to rounding."""
+        values, bounds = with_bounds(self.observables, [*self.variables(state).T, *points.T], rule=rule)
+        return values.T, bounds.T
 
     def length(self, step: Array, state: Array) -> Array:
         """The size of a step: relative for a positive variable, and for a real one once it exceeds 1."""

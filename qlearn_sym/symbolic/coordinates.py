@@ -45,8 +45,6 @@ class Coordinates:
         old = [symbol for symbol in self.substitution if symbol in expression.free_symbols]
         if not old:
             return expression
-        if expression.is_Symbol:
-            return self.substitution[expression]
         if (
             isinstance(expression, sp.Expr)
             and not expression.has(sp.Function, Average)

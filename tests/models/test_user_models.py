@@ -38,6 +38,17 @@ def test_an_average_inside_a_logarithm_inside_an_average():
     assert_allclose(nested["x"], plain["x"], rtol=1e-9)
 
 
+def test_a_column_that_cancels_is_refused():
+    model = ql.ReplicaModel(
+        "(x - a)^2",
+        {"x": (0, np.inf)},
+        {"gap": "sqrt(1 + x) - 1"},
+        signed=["free_energy"],
+        unique=ql.Unique({"x": "2*a"}),
+    )
+    assert list(ql.curve(model, a=[1e-2, 1e-12], failures="nan").status == "ok") == [True, False]
+
+
 def test_several_solutions_are_never_reduced_to_one_unasked():
     with pytest.raises(ql.SolveError, match=r"3 solutions .*free_energy"):
         ql.curve(MAGNET, J=2, h=0.3)

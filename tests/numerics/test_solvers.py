@@ -34,6 +34,11 @@ def test_a_root_is_judged_by_its_residual(start, root):
     assert bool(solution.failures) == np.isnan(root)
 
 
+def test_a_residual_that_rounds_to_zero_over_an_interval_is_refused():
+    system = one_equation(lambda q, c: (1 + 1e-12 * q) - (1 + 1e-12 * c), lambda q: 1e-12, 1.0)
+    assert solve_saddle_point(system, {"c": np.array([0.7])}).failures
+
+
 def test_a_residual_that_only_fades_is_no_root():
     system = one_equation(lambda q, c: np.exp(-q) + c, lambda q: -np.exp(-q), 1.0)
     assert solve_saddle_point(system, {"c": np.zeros(1)}).failures
