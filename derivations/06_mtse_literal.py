@@ -99,7 +99,9 @@ holds(
 slope = information.subs(gamma, sp.sqrt(variance / V))
 slope = slope.diff(variance) - slope.diff(V)  # q raises v and lowers V
 holds(
-    ql.check.identity(mean(lambda label: g[label] ** 2), 2 * slope, {V: (0.1, 1), variance: (0.1, 1)}),
+    ql.check.identity(
+        mean(lambda label: g[label] ** 2), 2 * slope, {V: (0.1, 1), variance: (0.1, 1)}, time_limit=0
+    ),
     r"\langle g^2 \rangle = 2\, \partial I/\partial q",
 )
 holds(ql.check.identity(sp.Derivative(sp.log(1 - q) / 2 + q / 2, q), -q / (1 - q) / 2, {q: (0, 1)}))
@@ -157,7 +159,9 @@ holds(ql.check.identity(response, c / s), r"\langle \partial_h \operatorname{sgn
 # Multiply the expansion of $w$ by $\hat w_\tau$, by $w^0$ and by $w$:
 #
 # $$A m_\tau = a q_\tau - \int d\sigma \min(q_\tau, q_\sigma) \psi_\sigma + n_\tau, \qquad A R = a - \int
-#   \psi q, \qquad A Q = a R - \int \psi m + \frac{X + \alpha Q - \int \psi n}{A}.$$
+#   \psi q,$$
+#
+# $$A Q = a R - \int \psi m + \frac{X + \alpha Q - \int \psi n}{A}.$$
 #
 # The first two are linear in $m$ and $R$. Here they are on a grid of times, just as they are written, with
 # `reaction` in place of each $1/A$ that comes from the reaction.

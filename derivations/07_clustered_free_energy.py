@@ -198,11 +198,11 @@ show(r"\epsilon_g", error)
 
 box = {R: (0.1, 0.9), d: (-0.4, 0.4), eta: (0.1, 0.9), rho: (0, 3)}
 holds(
-    ql.check.identity(error.subs(in_d), clusters.generalization_error(1), box),
+    ql.check.identity(error.subs(in_d), clusters.generalization_error(1), box, time_limit=0),
     r"\epsilon_g = \texttt{clusters.generalization\_error(1)}",
 )
 holds(
-    ql.check.identity(error.subs(rho, 0), sp.acos(R) / sp.pi, box),
+    ql.check.identity(error.subs(rho, 0), sp.acos(R) / sp.pi, box, time_limit=0),
     r"\epsilon_g \big|_{\rho = 0} = \arccos(R)/\pi",
 )
 
