@@ -22,7 +22,7 @@ generate: $(VENV)/with-dev
 	$(BIN)/qlearn generate
 
 notebooks: $(VENV)/with-notebooks
-	$(BIN)/jupyter lab derivations
+	JUPYTER_CONFIG_PATH=derivations/.jupyter $(BIN)/jupyter lab --ip=127.0.0.1 derivations
 
 benchmark: $(VENV)/with-benchmarks
 	$(BIN)/python benchmarks/run.py

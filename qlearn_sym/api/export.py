@@ -16,6 +16,7 @@ from qlearn_sym.api.request import Solver, find_solver
 from qlearn_sym.codegen.c99 import c_source
 from qlearn_sym.codegen.standalone import standalone
 from qlearn_sym.errors import InputError, QlearnWarning
+from qlearn_sym.files import check_writable
 from qlearn_sym.symbolic.model import ClosedForm, natural_range
 from qlearn_sym.symbolic.parse import as_expression
 from qlearn_sym.symbolic.rules import integrate_all
@@ -56,12 +57,7 @@ def export(
     path = Path(path)
     if path.suffix not in (".py", ".c"):
         raise InputError(f"the file {str(path)!r} must end in .py or .c")
-    if (
-        not os.access(path if path.exists() else path.parent, os.W_OK)
-        or path.is_dir()
-        or not path.parent.is_dir()
-    ):
-        raise InputError(f"the file {str(path)!r} cannot be written")
+    check_writable(path)
     solver = _solver(source, loss)
     request = None if domain is None else sample_points(solver, domain, points)
     if path.suffix == ".py":

@@ -60,8 +60,10 @@ class Average(sp.Expr):
         return self.integrand.is_real or None
 
     def _eval_subs(self, old: sp.Basic, new: sp.Basic) -> sp.Expr:
-        if depends(old, self.variables):
+        if old in self.variables:
             return self
+        if depends(old, self.variables):  # a part of the integrand, replaced in the same variables
+            return Average(self.integrand._subs(old, new), *self.variables)
         renamed = {v: sp.Dummy(v.name, real=True) for v in self.variables if v in new.free_symbols}
         integrand, *variables = (arg.xreplace(renamed) for arg in self.args)
         return Average(integrand._subs(old, new), *variables)

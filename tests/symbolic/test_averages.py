@@ -113,6 +113,7 @@ def test_a_polynomial_with_a_root_for_a_slope_comes_out_plain():
 def test_substitution_respects_the_bound_variable():
     average = Average(sp.tanh(t + k) ** 2, t)
     assert average.subs(t, 3) == average == average.xreplace({t: sp.Integer(3)})
+    assert average.subs(t + k, 2 * t) == Average(sp.tanh(2 * t) ** 2, t)
     assert evaluate(average.subs(k, t), {t: 0.5}) == pytest.approx(evaluate(average, {k: 0.5}))
 
 
