@@ -11,6 +11,9 @@ from qlearn_sym.codegen.driver import module_source
 from qlearn_sym.errors import InputError
 from qlearn_sym.symbolic.model import Model
 
+# So that the symbolic side of `erm` for a user's loss can stand in for its name.
+LOSS_SOLVERS: dict[Model, Solver] = {}
+
 
 def loaded(source: str) -> ModuleType:
     """Runs generated source, in which a user's names and text are only ever string literals."""
@@ -34,8 +37,8 @@ def user_solver(model: Any) -> Solver:
         if entry.name.startswith(model.name) and entry.model() is model:
             loss = entry.name.removeprefix("erm-") if model.name == "erm" else None
             return Solver(model.name, entry.module(), entry.model, loss=loss, ceiling=entry.ceiling)
-    if model.name == "erm" and (solver := getattr(model, "solver", None)):
-        return solver
+    if model in LOSS_SOLVERS:
+        return LOSS_SOLVERS[model]
     return Solver(
         model.name, module_of(model), lambda: model, built_in=False, trial=getattr(model, "trial", None)
     )

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from qlearn_sym.api.compiled import loaded, module_of
+from qlearn_sym.api.compiled import LOSS_SOLVERS, loaded, module_of
 from qlearn_sym.api.request import Solver, parameter_name
 from qlearn_sym.catalogue import NAMED_LOSSES
 from qlearn_sym.codegen.module import Module
@@ -102,5 +102,5 @@ def _solver(loss: Loss) -> Solver:
     solver = Solver(
         "erm", module_of(model), lambda: model, loss=str(loss.expression), vet=partial(_vet, loss)
     )
-    model.solver = solver  # type: ignore[attr-defined]
+    LOSS_SOLVERS[model] = solver
     return solver

@@ -139,7 +139,7 @@ def test_c_keeps_the_tails_of_h(tmp_path):
         ("gibbs", "solver.c", "closed forms"),
         ("gibs", "solver.py", "did you mean 'gibbs'"),
         ("gibbs", "solver.txt", r"\.py or \.c"),
-        ("gibbs", "missing/solver.py", "cannot be written"),
+        ("gibbs", "missing/solver.py", "cannot write"),
         ("2 + 2", "solver.py", "constant"),
     ],
 )
