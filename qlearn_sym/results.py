@@ -37,11 +37,14 @@ class Result(Mapping[str, Any]):
         self.uncertainty = dict(uncertainty or {})
         self.shape: tuple[int, ...] = np.shape(next(iter(self.parameters.values())))
         self.status = np.full(self.shape, "ok", dtype=object) if status is None else status
+        self.shows_status = bool(np.any(self.status != "ok"))
 
     def __getitem__(self, name: str) -> Any:
         for group in (self.columns, self.parameters):
             if name in group:
                 return group[name]
+        if name == "status":
+            return self.status
         raise KeyError(f"{self.title} has no column {name!r}; {suggestion(str(name), self)}")
 
     def __iter__(self) -> Iterator[str]:
@@ -61,7 +64,7 @@ class Result(Mapping[str, Any]):
 
     def _flat(self) -> dict[str, list[Any]]:
         flat = {name: np.ravel(self[name]).tolist() for name in self}
-        return flat | ({"status": self.status.ravel().tolist()} if np.any(self.status != "ok") else {})
+        return flat | ({"status": self.status.ravel().tolist()} if self.shows_status else {})
 
     def to_csv(self) -> str:
         """One header row, then one row a point, at full precision."""

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.stats import qmc
 
+from qlearn_sym.api.curve import solved
 from qlearn_sym.api.digits import refined
 from qlearn_sym.api.request import Request, Solver, requested
 from qlearn_sym.errors import InputError, SolveError
@@ -97,7 +98,7 @@ def measured(request: Request) -> Accuracy:
         )
         tolerance, signed = SPOILED_FORMULA, model.signed
     else:
-        solution = module.solve(request.points)
+        solution = solved(request, "highest" if request.solver.searches else None)
         tolerance, signed = module.SYSTEM.accuracy, module.SYSTEM.signed
     try:
         exact = np.array(list(refined(request, solution, 18).values.values()), dtype=float)

@@ -79,7 +79,7 @@ def solve_for(
 def _sweep(model: Any, parameter: str, between: Any, keywords: dict[str, Any]) -> Sweep:
     if parameter in keywords:
         raise InputError(f"{parameter} is solved for, so it takes a range in `between` and no value")
-    span = Range().checked(parameter, between)
+    span = Range(why="the range to search must be finite").checked("between", between)
     if span.shape != (2,) or not span[0] < span[1]:
         raise InputError(f"between = {between!r} must be a pair (low, high) with low < high")
     low, high = map(float, span)

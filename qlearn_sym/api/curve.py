@@ -55,7 +55,9 @@ def curve(
         from qlearn_sym.api.digits import refined
 
         solution = refined(request, solution, int(digits))
-    return as_result(request, solution, notes)
+    result = as_result(request, solution, notes)
+    result.shows_status |= failures == "nan"  # a script must find the column also when no point fails
+    return result
 
 
 def theory(request: Request) -> Result:

@@ -18,6 +18,7 @@ from qlearn_sym.numerics.search import axis_over, paths_along
 from qlearn_sym.numerics.solution import Solution
 
 SCAN = 200
+ZOOMS = 6
 
 
 class Place(NamedTuple):
@@ -70,6 +71,13 @@ class Sweep(NamedTuple):
                 raise SolveError(f"{self.request.solver.title}, for {self}: {NONE_FOUND}")
             yield from ((row, axis, lines[row], path) for path in paths)
 
+    def _grid(self) -> Array:
+        """Evenly spaced values, and logarithmically spaced ones on each side of 0."""
+        largest = max(abs(self.low), abs(self.high))
+        sizes = np.geomspace(self.low if self.low > 0 else min(largest, 1) * 1e-4, largest, SCAN)[1:-1]
+        grid = np.concatenate([np.linspace(self.low, self.high, SCAN), sizes, -sizes])
+        return np.unique(grid[(grid >= self.low) & (grid <= self.high)])
+
     def _on_the_only_solution(self, row: int, index: int, target: float) -> Iterator[Place]:
         """Scans the range, and refines each change of sign."""
 
@@ -78,8 +86,16 @@ class Sweep(NamedTuple):
             return solved(request, refuse=refuse)
 
         column = self.request.solver.module.COLUMNS[index]
-        grid = (np.geomspace if self.low > 0 else np.linspace)(self.low, self.high, SCAN)
+        grid = self._grid()
         miss = at(grid, refuse=False).values[column] - target
+        for _ in range(ZOOMS):
+            # Two roots may hide between two nodes, wherever the column turns back short of the target.
+            size, turning = np.abs(miss), np.diff(miss)[:-1] * np.diff(miss)[1:] < 0
+            steep = np.abs(np.diff(miss, 2)) > 1e-6 * size[1:-1]
+            turns = np.flatnonzero(turning & steep & (size[1:-1] <= np.minimum(size[:-2], size[2:])))
+            closer = np.setdiff1d(np.linspace(grid[turns], grid[turns + 2], 18)[1:-1], grid)
+            grid, order = np.unique(np.concatenate([grid, closer]), return_index=True)
+            miss = np.concatenate([miss, at(closer, refuse=False).values[column] - target])[order]
         for piece in np.flatnonzero(_changes_sign(miss)):
             low, high = grid[piece : piece + 2]
             root = brentq(lambda x: at([x]).values[column][0] - target, low, high, xtol=1e-15 * (high - low))

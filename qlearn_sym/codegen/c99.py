@@ -104,6 +104,8 @@ def _closed(formula: sp.Expr) -> sp.Expr:
     formula = stabilised(integrate_all(formula)).replace(
         sp.Heaviside, lambda *args: sp.Heaviside(*args).rewrite(sp.Piecewise)
     )
+    formula = formula.replace(special.LogMixture, lambda *args: special.LogMixture(*args).plain())
+    formula = formula.replace(sp.Piecewise, lambda *pieces: sp.Piecewise(*pieces, (sp.nan, True)))
     if formula.has(Average):
         raise InputError(
             "C export is for closed forms, and this average has none; export to a .py file instead"

@@ -62,14 +62,9 @@ def _saddle_point(model: ReplicaModel, module: Module) -> None:
         names = tuple(symbol.name for symbol in loss.parameters)
         module.add(f"{module.loss(loss)}_PARAMETERS: tuple[str, ...] = {literal(names)}")
 
-    gradient = stationarity(module.lower(coordinates.rewritten(model.free_energy)), variables)
-    residuals = [
-        _weighted(row, coordinates.weights.get(v, sp.S.One))
-        for v, row in zip(variables, gradient, strict=True)
-    ]
+    residuals, rough = _residuals_and_jacobian(model, module)
     meaning = "; ".join(f"{symbol} = {value}" for symbol, value in coordinates.substitution.items())
     doc = "The residuals, then their Jacobian by rows." + (f" Here {meaning}." if meaning else "")
-    rough = list(jacobian(residuals, variables))
     module.function("equations", [*variables, *parameters], residuals, doc, rough=rough, often_zero=optional)
     columns = [coordinates.rewritten(formula) for formula in model.columns.values()]
     module.function(
@@ -93,8 +88,26 @@ def _saddle_point(model: ReplicaModel, module: Module) -> None:
                 "limit", parameters, list(unique.limit.values()), f"COLUMNS at {parameters[0]} = 0."
             )
             fields["limit"] = "limit"
+    elif any(coordinates.finite_ends):
+        fields["finite_ends"] = literal(coordinates.finite_ends)
     module.add("SYSTEM = System(\n" + "".join(f"    {key}={value},\n" for key, value in fields.items()) + ")")
     module.add(SOLVE.format("solve_saddle_point(SYSTEM, points)") if unique else SOLVE_WITH_SEARCH)
+
+
+def _residuals_and_jacobian(model: ReplicaModel, module: Module) -> tuple[list[sp.Expr], list[sp.Expr]]:
+    coordinates, variables = model.coordinates, model.coordinates.variables
+    if not coordinates.finite_ends:
+        gradient = stationarity(module.lower(coordinates.rewritten(model.free_energy)), variables)
+        weights = [coordinates.weights.get(variable, sp.S.One) for variable in variables]
+        residuals = list(map(_weighted, gradient, weights))
+        return residuals, list(jacobian(residuals, variables))
+    # Each variable stands for one order parameter, so the substitution can wait until after
+    # differentiation. Differentiating x/(1 + x) instead would cancel near the end of the range.
+    old = list(model.order_parameters)
+    gradient = stationarity(module.lower(model.free_energy), old)
+    speeds = sp.diag(*(1 / coordinates.weights.get(variable, sp.S.One) for variable in variables))
+    hessian = jacobian(gradient, old).applyfunc(coordinates.rewritten)
+    return [_weighted(coordinates.rewritten(row), sp.S.One) for row in gradient], list(hessian * speeds)
 
 
 def _weighted(equation: sp.Expr, weight: sp.Expr) -> sp.Expr:

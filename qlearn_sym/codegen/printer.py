@@ -96,6 +96,12 @@ def printable(expression: sp.Basic) -> sp.Expr:
         return expression.func(*args, evaluate=False)
     if isinstance(expression, special.HazardSlope):
         return HazardSlopeFrom(args[0], special.Hazard(args[0]))
+    if isinstance(expression, special.LogMixture | special.MixtureHazard):
+        a, b, x = args
+        pure = (
+            sp.log(b) + special.LogH(x) if isinstance(expression, special.LogMixture) else special.Hazard(x)
+        )
+        return Where(_OPERATOR["=="](a, 0), pure, printable(expression.plain()))
     if expression.func in _RECIPROCALS:
         return 1 / _RECIPROCALS[expression.func](*args)
     if isinstance(expression, sp.log) and args[0].is_Add and args[0].as_coeff_Add()[0] == 1:

@@ -13,8 +13,9 @@ from qlearn_sym.numerics.quadrature import RULES, Rule
 from qlearn_sym.numerics.system import System
 
 MOST_ARC_STEPS = 1500
-# A branch ends where a variable comes within e^−25 of an end of its range.
-FARTHEST_STATE = 25.0
+# A path ends where the log of a variable passes the first, or where it is e^−26 from a finite end.
+FARTHEST_STATE = 28.0
+DEEPEST_TRACED = 26.0
 
 
 @dataclass(frozen=True)
@@ -117,11 +118,12 @@ def traced(axis: Axis, seeds: Array, lines: Array, reach: Array) -> list[Path]:
     count = len(seeds)
     lines, reach = np.tile(lines, (2, 1)), np.tile(reach, (2, 1))
     directions = np.outer(np.repeat([-1.0, 1.0], count), np.eye(seeds.shape[1])[-1])
-    nodes, tangents = axis.corrected(np.tile(seeds, (2, 1)), directions, lines, RULES[1], 1e-5)
-    nodes = np.where(np.isnan(nodes), np.tile(seeds, (2, 1)), nodes)
+    _, tangents = axis.corrected(np.tile(seeds, (2, 1)), directions, lines, RULES[1], 1e-5)
+    nodes = np.tile(seeds, (2, 1))
     tracks = [[(node.copy(), tangent[-1])] for node, tangent in zip(nodes, tangents, strict=True)]
     stride = np.full(2 * count, 0.05)
-    active = np.flatnonzero(np.isfinite(tangents).all(axis=1))
+    shallow = axis.system.depth(nodes[:, :-1]).max(axis=1) < DEEPEST_TRACED
+    active = np.flatnonzero(np.isfinite(tangents).all(axis=1) & shallow)
     for _ in range(MOST_ARC_STEPS):
         if not active.size:
             break
@@ -151,6 +153,7 @@ def traced(axis: Axis, seeds: Array, lines: Array, reach: Array) -> list[Path]:
             axis=1
         )
         inside = (nodes[active, -1] >= reach[active, 0]) & (nodes[active, -1] <= reach[active, 1])
+        inside &= axis.system.depth(nodes[active, :-1]).max(axis=1) < DEEPEST_TRACED
         active = active[inside & (far < FARTHEST_STATE) & (stride[active] > 1e-5)]
     return [_joined(axis, tracks[row], tracks[row + count], lines[row]) for row in range(count)]
 

@@ -5,13 +5,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from qlearn_sym.numerics.arclength import Path
 from qlearn_sym.numerics.domain import Array
+from qlearn_sym.numerics.newton import newton
+from qlearn_sym.numerics.quadrature import RULES
 from qlearn_sym.numerics.saddle import NOT_CONFIRMED, confirmed, packed
 from qlearn_sym.numerics.search import axis_over, crossings, distinct, from_many_starts, paths_along
 from qlearn_sym.numerics.solution import Solution
 from qlearn_sym.numerics.system import System
 
-LINES_AT_ONCE = 100
+LINES_AT_ONCE = 50
+# A path that stops within e^−8 of a finite end may have been stopped by rounding.
+NEAR_AN_END = 8.0
 NONE_FOUND = "no solution was found inside the ranges of the order parameters"
 
 
@@ -28,6 +33,8 @@ class Branches(NamedTuple):
 def every_solution(system: System, points: Array) -> Branches:
     """Points that differ only in the most varied parameter share their search."""
     found = [(np.zeros(0, dtype=int), np.zeros(0, dtype=int), np.zeros((0, len(system.positive))))]
+    along_an_end: list[tuple[Any, Any, Array]] = []
+    doubtful = np.zeros(len(points), dtype=bool)
     index = int(np.argmax([np.unique(column).size for column in points.T]))
     lines, line_of = np.unique(
         np.where(np.arange(points.shape[1]) == index, 0, points), axis=0, return_inverse=True
@@ -44,13 +51,26 @@ def every_solution(system: System, points: Array) -> Branches:
             for path in paths:
                 which, folds_passed, states = crossings(path, own)
                 found.append((rows[which], first_label + folds_passed, states))
+                for end, label in ((0, first_label), (-1, first_label + int(path.folds.sum()))):
+                    beyond = rows[_beyond(system, path, end, own)]
+                    start_state = np.tile(path.nodes[end, :-1], (len(beyond), 1))
+                    states, good = newton(
+                        system, start_state, points[beyond], RULES[1], tolerance=1e-7, steps=40
+                    )
+                    along_an_end.append((beyond[good], np.full(good.sum(), label), states[good]))
+                    doubtful[beyond[~good]] = True
                 first_label += int(path.folds.sum()) + 1
-    owners, labels, states = map(np.concatenate, zip(*found, strict=True))
-    missed = np.setdiff1d(np.arange(len(points)), owners)
-    which, more = from_many_starts(system, points[missed])
+    owners, labels, states = map(np.concatenate, zip(*found, *along_an_end, strict=True))
+    doubtful[np.setdiff1d(np.arange(len(points)), owners)] = True
+    which, more = from_many_starts(system, points[doubtful])
     extra = labels.max(initial=-1) + 1 + np.arange(len(which)) - np.searchsorted(which, which)
-    owners, labels = np.concatenate([owners, missed[which]]), np.concatenate([labels, extra])
-    states, values, errors = confirmed(system, np.concatenate([states, more]), points[owners])
+    owners, labels = (
+        np.concatenate([owners, np.flatnonzero(doubtful)[which]]),
+        np.concatenate([labels, extra]),
+    )
+    candidates = np.concatenate([states, more])
+    states, values, errors = confirmed(system, candidates, points[owners])
+    states = np.where(np.isnan(states), candidates, states)
     keep = distinct(system, owners, states)
     keep = keep[np.lexsort((owners[keep], labels[keep]))]
     return Branches(
@@ -60,6 +80,18 @@ def every_solution(system: System, points: Array) -> Branches:
         values[keep],
         errors[keep],
     )
+
+
+def _beyond(system: System, path: Path, end: int, positions: Array) -> Any:
+    """The positions past one end of a path, if it stopped close to an end of a variable's range.
+
+    The solution may well go on there, too close to that end to be followed by arclength.
+    """
+    last, inner = path.nodes[end], path.nodes[(1 if end == 0 else -2) % len(path.nodes)]
+    if system.depth(last[:-1]).max() < NEAR_AN_END:
+        return np.zeros(positions.shape, dtype=bool)
+    heading = np.sign(last[-1] - inner[-1]) or (-1 if end == 0 else 1)
+    return heading * (positions - last[-1]) > 0
 
 
 def solve_every_branch(

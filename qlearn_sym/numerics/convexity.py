@@ -1,5 +1,6 @@
 """Refuses a loss that the theory does not cover, and says where it fails."""
 
+import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -32,11 +33,14 @@ def refuse_unfit(
             f"{name} is not a real number at u = {margin:.3g}; it must be defined for every margin"
         )
     for place, left, right in kinks:
-        step = 1e-9 * (1 + abs(place))
-        below, above = value([place - step, place + step], *parameters)
-        if abs(above - below) > 10 * step * (abs(left) + abs(right)) + 1e-12 * (1 + abs(above)):
+        sides = place + np.array([-1e-11, 1e-11]) * (1 + abs(place))
+        ((below, above),), value_errors = with_bounds(
+            lambda *x: [inspect.unwrap(value)(*x)], [sides, *parameters]
+        )
+        (slopes, _), (slope_errors, _) = with_bounds(loss.derivatives, [sides, *parameters])
+        if abs(above - below) > 2 * np.ptp(sides) * np.abs(slopes).sum() + 8 * value_errors.sum() + 1e-300:
             raise InputError(f"{name} is not convex: it jumps at u = {place:.6g}")
-        if not left <= right + 1e-12 * (1 + abs(left)):
+        if not slopes[0] <= slopes[1] + 8 * slope_errors.sum():
             raise InputError(
                 f"{name} is not convex: its slope drops from {left:.6g} to {right:.6g} at u = {place:.6g}"
             )
@@ -59,10 +63,8 @@ def refuse_unfit(
     ):
         raise InputError(f"{name} is not convex: its slope drops near u = {margin:.3g}")
 
-    at_zero = max(
-        [float(loss.derivatives(np.float64(1e-300), *parameters)[0]), *(r for u, _, r in kinks if u == 0)]
-    )
-    if not at_zero < -1e-14 * abs(float(loss.derivatives(np.float64(-1), *parameters)[0])):
+    at_zero, error = (rows[0, 0] for rows in with_bounds(loss.derivatives, [np.array([1e-300]), *parameters]))
+    if not at_zero < -4 * error:
         raise InputError(
             f"{name} does not fall at u = 0 (its slope there is {round(at_zero, 12) + 0:.3g}), "
             "so it learns nothing of the teacher"

@@ -6,7 +6,7 @@ import numpy as np
 
 from qlearn_sym.numerics.domain import Array
 from qlearn_sym.numerics.quadrature import Rule
-from qlearn_sym.numerics.system import System
+from qlearn_sym.numerics.system import DEEPEST, System
 
 LONGEST_STEP = 2.0
 
@@ -38,7 +38,7 @@ def newton(
     for steps_left in reversed(range(steps + 1)):
         length = system.length(step, state[active])
         done = length < tolerance
-        state[active[done]] += step[done]
+        state[active[done]] = system.advanced(state[active[done]], step[done])
         converged[active[done]] = True
         going = ~done & np.isfinite(length) & (damping > 1e-3)
         if not (steps_left and going.any()):
@@ -46,10 +46,14 @@ def newton(
         active, step, jacobian = active[going], step[going], jacobian[going]
         damping, length = damping[going], length[going]
         fraction = damping * np.minimum(1, LONGEST_STEP / length)
-        trial = state[active] + fraction[:, None] * step
+        trial = system.advanced(state[active], fraction[:, None] * step)
         residual, trial_jacobian = system.linearised(trial, points[active], rule)
         by_old, by_new = newton_step(np.array([jacobian, trial_jacobian]), residual)
-        better = (system.length(by_old, state[active]) < length) & np.isfinite(by_new).all(axis=1)
+        # Arriving on an end of the range is progress, whatever the step beyond it would be.
+        arrived = ((system.depth(trial) >= DEEPEST) & (system.depth(state[active]) < DEEPEST)).any(axis=1)
+        better = ((system.length(by_old, state[active]) <= length) | arrived) & np.isfinite(by_new).all(
+            axis=1
+        )
         state[active[better]], step[better], jacobian[better] = (
             trial[better],
             by_new[better],

@@ -9,7 +9,7 @@ from qlearn_sym.numerics.domain import Array
 from qlearn_sym.numerics.newton import continued, newton, newton_step
 from qlearn_sym.numerics.quadrature import RULES, Rule
 from qlearn_sym.numerics.solution import Solution
-from qlearn_sym.numerics.system import System
+from qlearn_sym.numerics.system import DEEPEST, System
 
 POINTS_AT_ONCE = 2000
 EPSILON = np.finfo(np.float64).eps
@@ -77,21 +77,24 @@ def confirmed(system: System, state: Array, points: Array) -> tuple[Array, Array
             break
         working, finer, at = RULES[level], RULES[level + 1], points[pending]
         solved, converged = newton(system, state[pending], at, working, tolerance=2e-6, steps=12)
-        better = _stepped(system, solved, at, finer, NUDGES[0])
+        step = _confirming_step(system, solved, at, finer, NUDGES[0])
+        better, length = system.advanced(solved, step), system.length(step, solved)
         fine, rounding = system.observed_with_bounds(better, at, finer)
-        length = system.length(better - solved, solved)
         # The two cheap rules could agree by chance on a singular integrand, so they are held to more.
         share = min(system.accuracy / 10, 1e-10) if level == 1 else system.accuracy / 4
         with np.errstate(all="ignore"):
-            allowed = share * np.maximum(np.abs(fine), floor)
+            touching = system.depth(better) >= DEEPEST - 1
+            allowed = share * np.maximum(np.abs(fine), np.maximum(floor, touching.any(axis=1, keepdims=True)))
             moved = np.abs(fine - system.observed(solved, at, working))
             moved += rounding + 4 * EPSILON * np.abs(fine)
+            if touching.any():  # the true place is somewhere between here and the end
+                moved += np.abs(fine - system.observed(better - touching * np.sign(better), at, finer))
             good = ((moved <= allowed) & np.isfinite(fine)).all(axis=1) & (length < 100 * system.accuracy)
             # Rounding can also agree by chance. Each nudge draws it afresh.
             noisy = np.flatnonzero(good & ((length > 1e-11) | (level > 1)))
             for nudge in NUDGES[1:] if noisy.size else ():
-                nudged = _stepped(system, better[noisy], at[noisy], finer, nudge)
-                again = system.observed(nudged, at[noisy], finer)
+                step = _confirming_step(system, better[noisy], at[noisy], finer, nudge)
+                again = system.observed(system.advanced(better[noisy], step), at[noisy], finer)
                 moved[noisy] = np.maximum(moved[noisy], np.abs(again - fine[noisy]))
             good &= (moved <= allowed).all(axis=1)
         near = length < 1e-3
@@ -101,7 +104,8 @@ def confirmed(system: System, state: Array, points: Array) -> tuple[Array, Array
     return state, values, errors
 
 
-def _stepped(system: System, state: Array, points: Array, rule: Rule, nudge: float) -> Array:
-    state = state + nudge * np.where(system.positive, 1, state)
-    residual, jacobian = system.linearised(state, points, rule)
-    return state + newton_step(jacobian, residual)
+def _confirming_step(system: System, state: Array, points: Array, rule: Rule, nudge: float) -> Array:
+    """A nudge, and the Newton step from there."""
+    aside = nudge * np.where(system.positive, 1, state)
+    residual, jacobian = system.linearised(state + aside, points, rule)
+    return aside + newton_step(jacobian, residual)

@@ -9,11 +9,11 @@ from qlearn_sym.numerics.arclength import FARTHEST_STATE, Axis, Path, traced
 from qlearn_sym.numerics.domain import Array
 from qlearn_sym.numerics.newton import newton
 from qlearn_sym.numerics.quadrature import RULES
-from qlearn_sym.numerics.saddle import confirmed
 from qlearn_sym.numerics.system import System
 
-STARTS_PER_VARIABLE = 12
+STARTS_PER_VARIABLE = 40
 ANCHORS = 5
+POINTS_SEARCHED_AT_ONCE = 50
 # How far past the requested values a curve is followed, in case it folds back: a factor 4 on a log axis.
 OVERSHOOT = 1.4
 SAME_STATE = 1e-6
@@ -30,13 +30,17 @@ def distinct(system: System, owners: Any, states: Array, tolerance: float = SAME
     kept: dict[int, list[int]] = {}
     for row, owner in enumerate(owners):
         earlier = kept.setdefault(owner, [])
-        if not (earlier and (system.length(states[earlier] - states[row], states[row]) < tolerance).any()):
+        if not (earlier and (system.apart(states[earlier], states[row]) < tolerance).any()):
             earlier.append(row)
     return np.array(sorted(row for rows in kept.values() for row in rows), dtype=int)
 
 
 def from_many_starts(system: System, points: Array) -> tuple[Any, Array]:
     """The solutions that Newton's method reaches from a spread of starts, and the point of each."""
+    if len(points) > POINTS_SEARCHED_AT_ONCE:
+        half = len(points) // 2
+        (first, early), (second, late) = (from_many_starts(system, p) for p in (points[:half], points[half:]))
+        return np.concatenate([first, second + half]), np.concatenate([early, late])
     size = len(system.positive)
     # A Kronecker sequence fills the cube evenly in any dimension. Most starts are of order one.
     cube = np.outer(
@@ -45,17 +49,39 @@ def from_many_starts(system: System, points: Array) -> tuple[Any, Array]:
     )
     starts = np.sinh(5.4 * ((cube + 0.5) % 1 - 0.5))
     owners = np.repeat(np.arange(len(points)), len(starts))
-    states = np.tile(starts, (len(points), 1))
-    for rule, tolerance, steps in ((RULES[0], 1e-2, 40), (RULES[1], 1e-7, 15)):
+    owners, states = _converged(system, points, owners, np.tile(starts, (len(points), 1)))
+    more_owners, more = _converged(system, points, *_between(system, points, owners, states))
+    owners, states = np.concatenate([owners, more_owners]), np.concatenate([states, more])
+    keep = distinct(system, owners, states)
+    keep = keep[np.argsort(owners[keep], kind="stable")]
+    return owners[keep], states[keep]
+
+
+def _converged(system: System, points: Array, owners: Any, states: Array) -> tuple[Any, Array]:
+    for rule, tolerance, steps in ((RULES[0], 1e-2, 60), (RULES[1], 1e-7, 40)):
         states, found = newton(system, states, points[owners], rule, tolerance=tolerance, steps=steps)
         found &= np.abs(np.where(system.positive, states, 0)).max(axis=1) < FARTHEST_STATE
-        keep = np.flatnonzero(found)[
-            distinct(system, owners[found], states[found], max(tolerance / 10, SAME_STATE))
-        ]
-        owners, states = owners[keep], states[keep]
-    states, _, errors = confirmed(system, states, points[owners])
-    real = np.isfinite(errors).all(axis=1)
-    return owners[real], states[real]
+        unlike = distinct(system, owners[found], states[found], max(tolerance / 10, SAME_STATE))
+        owners, states = owners[found][unlike], states[found][unlike]
+    return owners, states
+
+
+def _between(system: System, points: Array, owners: Any, states: Array) -> tuple[Any, Array]:
+    """Starts on the ridge between each two solutions, where an unstable one attracts few of the others."""
+    first, second = np.nonzero(np.triu(owners[:, None] == owners, 1))
+    owners, origin, chord = owners[first], states[first], states[second] - states[first]
+    low, high = np.full((len(owners), 1), 0.05), np.full((len(owners), 1), 0.95)
+
+    def uphill(share: Array) -> Any:
+        residual, _ = system.linearised(origin + share * chord, points[owners], RULES[0])
+        return (np.nan_to_num(residual) * chord).sum(axis=1, keepdims=True) > 0
+
+    at_first = uphill(low)
+    for _ in range(24 if owners.size else 0):
+        middle = (low + high) / 2
+        same = uphill(middle) == at_first
+        low, high = np.where(same, middle, low), np.where(same, high, middle)
+    return owners, origin + low * chord
 
 
 def paths_along(axis: Axis, lines: Array, positions: Sequence[Array]) -> list[list[Path]]:
@@ -99,7 +125,7 @@ def _not_on(axis: Axis, path: Path, seeds: list[Array], line: Array) -> list[Arr
     which, _, states = crossings(path, nodes[:, -1])
     points = axis.points(nodes[which], np.tile(line, (len(which), 1)))
     states, _ = newton(axis.system, states, points, RULES[1], tolerance=1e-7, steps=15)
-    met = which[axis.system.length(states - nodes[which, :-1], states) < 100 * SAME_STATE]
+    met = which[axis.system.apart(nodes[which, :-1], states) < 100 * SAME_STATE]
     return [seed for index, seed in enumerate(seeds) if index not in met]
 
 

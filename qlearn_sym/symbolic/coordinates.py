@@ -21,6 +21,8 @@ class Coordinates:
     variables: tuple[sp.Symbol, ...]
     substitution: Mapping[sp.Symbol, sp.Expr]
     weights: Mapping[sp.Symbol, sp.Expr] = field(default_factory=dict)
+    # For variables made from ranges: how many ends of each range are finite.
+    finite_ends: tuple[int, ...] = ()
 
     @classmethod
     def from_ranges(cls, ranges: Mapping[sp.Symbol, Range]) -> "Coordinates":
@@ -38,7 +40,8 @@ class Coordinates:
                 (low + high * x) / (1 + x) if all(bounded) else low + x if bounded[0] else high - x
             )
             weights[x] = 1 / sp.factor(substitution[symbol].diff(x))
-        return cls(tuple(variables), substitution, weights)
+        ends = tuple(math.isfinite(span.low) + math.isfinite(span.high) for span in ranges.values())
+        return cls(tuple(variables), substitution, weights, ends)
 
     def rewritten(self, expression: sp.Basic) -> sp.Expr:
         """`expression` in the new variables. Sums such as 1 − q cancel exactly, before any rounding."""

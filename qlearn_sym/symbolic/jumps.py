@@ -22,9 +22,9 @@ class Case(NamedTuple):
 
 def cases(expression: sp.Expr, variables: Sequence[sp.Symbol]) -> list[Case]:
     """The smooth cases of `expression` as a function of `variables`."""
-    for node in expression.atoms(sp.floor, sp.ceiling, sp.frac, sp.Mod, sp.DiracDelta):
-        if depends(node, variables) and not isinstance(node, sp.DiracDelta):
-            raise InputError(f"there is no derivative rule for {node.func.__name__} in {node}")
+    for node in expression.atoms(sp.floor, sp.ceiling, sp.frac, sp.Mod):
+        if depends(node, variables):
+            raise InputError(f"there is no derivative rule for {node}, and no rule for its average")
     found = []
     for case in _split(expression, (), variables):
         found.append(case)

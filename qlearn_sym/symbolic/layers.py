@@ -77,6 +77,9 @@ def _inner_forms(argument: sp.Basic, t: sp.Symbol) -> list[sp.Expr]:
     if _is_parabola(argument, t):  # as under a root or a logarithm, where its depth sets the width
         curvature, vertex, depth = _parabola(argument, t)
         return [sp.sqrt(sp.Abs(curvature / (depth if depth != 0 else 1))) * (t - vertex)]
+    weight, varying = argument.as_independent(t, as_Add=False)
+    if varying.is_Pow and varying.exp.is_positive and varying.exp.is_number and is_linear(varying.base, [t]):
+        return [sp.Abs(weight) ** (1 / varying.exp) * varying.base]
     return [form for arg in argument.args for form in _inner_forms(arg, t)]
 
 

@@ -184,6 +184,42 @@ class HazardSlope(PositiveFunction):
         return self * (2 * Hazard(x) - x) - Hazard(x)
 
 
+class LogMixture(RealFunction):
+    """ln(a + b H(x)), as label noise gives it. At a = 0 it keeps the tail of ln H."""
+
+    nargs = 3
+
+    @staticmethod
+    def numeric(a: Any, b: Any, x: Any) -> Any:
+        return mpmath.log(a + b * H.numeric(x))
+
+    def plain(self) -> sp.Expr:
+        a, b, x = self.args
+        return sp.log(a + b * H(x))
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return (sp.exp(-self), H(self.args[2]) * sp.exp(-self), -MixtureHazard(*self.args))[argindex - 1]
+
+
+class MixtureHazard(RealFunction):
+    """b φ(x)/(a + b H(x))."""
+
+    nargs = 3
+
+    @staticmethod
+    def numeric(a: Any, b: Any, x: Any) -> Any:
+        return b * phi.numeric(x) / (a + b * H.numeric(x))
+
+    def plain(self) -> sp.Expr:
+        a, b, x = self.args
+        return b * phi(x) / (a + b * H(x))
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        a, _, x = self.args
+        inverse = sp.exp(-LogMixture(*self.args))
+        return (-self * inverse, a * phi(x) * inverse**2, self * (self - x))[argindex - 1]
+
+
 class Softplus(PositiveFunction):
     """ln(1 + eˣ)."""
 

@@ -1,8 +1,10 @@
 """Rewrites that keep an expression's value and stop it from overflowing or cancelling in a tail."""
 
+from functools import reduce
+
 import sympy as sp
 
-from qlearn_sym.symbolic.special import H, Hazard, LogCosh, LogH, Sigmoid, Softplus, phi
+from qlearn_sym.symbolic.special import H, Hazard, LogCosh, LogH, LogMixture, Sigmoid, Softplus, phi
 
 
 def stabilised(expression: sp.Expr) -> sp.Expr:
@@ -32,12 +34,14 @@ def _one_plus_exponential(total: sp.Expr) -> tuple[sp.Expr, sp.Expr] | None:
     weight, growth = sp.powsimp(second / first).as_independent(sp.exp, as_Add=False)
     if not (isinstance(growth, sp.exp) and weight.is_positive and first.is_positive):
         return None
-    return first, growth.args[0] + sp.log(weight)
+    return first, growth.args[0] + _logarithm(weight)
 
 
 def _logarithm(argument: sp.Expr) -> sp.Expr:
     if split := _one_plus_exponential(argument):
-        return sp.log(split[0]) + Softplus(split[1])
+        return _logarithm(split[0]) + Softplus(split[1])
+    if argument.is_Add and (total := _logarithm_of_a_sum(argument)) is not None:
+        return total
     total, rest = sp.S.Zero, sp.S.One
     for factor in sp.Mul.make_args(argument):
         base, power = factor.as_base_exp()
@@ -56,6 +60,20 @@ def _logarithm(argument: sp.Expr) -> sp.Expr:
     return total + sp.log(rest)
 
 
+def _logarithm_of_a_sum(total: sp.Expr) -> sp.Expr | None:
+    """ln of positive multiples of exp and cosh, which overflow, or of a + b·H, which may underflow."""
+    constant, tail = total.as_independent(H, as_Add=True)
+    weight, function = tail.as_independent(H, as_Add=False)
+    if isinstance(function, H) and not (constant.is_positive or constant.has(sp.Function)):
+        return LogMixture(constant, weight, function.args[0])
+    terms = sorted(sp.ordered(total.args), key=lambda term: term.has(sp.exp, sp.cosh))
+    factors = [factor for term in terms for factor in sp.Mul.make_args(term)]
+    growing = [f for f in factors if isinstance(f, sp.exp) or isinstance(f.as_base_exp()[0], sp.cosh)]
+    if not growing or not all(factor in growing or factor.is_positive for factor in factors):
+        return None
+    return reduce(lambda so_far, term: so_far + Softplus(term - so_far), map(_logarithm, terms))
+
+
 def _complement(total: sp.Expr) -> sp.Expr:
     constant, rest = total.as_coeff_Add()
     for term in sp.Add.make_args(rest):
@@ -71,6 +89,8 @@ def _complement(total: sp.Expr) -> sp.Expr:
 def _quotient(product: sp.Expr) -> sp.Expr:
     for factor in product.args:
         base, power = factor.as_base_exp()
+        if isinstance(base, sp.sinh) and sp.cosh(base.args[0]) ** -power in product.args:
+            return product / factor * sp.cosh(base.args[0]) ** power * sp.tanh(base.args[0]) ** power
         if isinstance(base, H) and power.is_Integer and power < 0:
             x = base.args[0]
             gaussians = [

@@ -127,7 +127,13 @@ def test_c_matches_numpy(model, tmp_path):
 @pytest.mark.filterwarnings("ignore:.*encountered in")
 def test_c_keeps_the_tails_of_h(tmp_path):
     x = sp.Symbol("double", real=True)
-    formula = sp.log(ql.H(x)) + ql.phi(x) / ql.H(x) + sp.Heaviside(x - 1) + sp.Max(x, 2) * sp.Abs(x) / 8
+    formula = (
+        sp.log(ql.H(x))
+        + ql.phi(x) / ql.H(x)
+        + sp.Heaviside(x - 1)
+        + sp.Piecewise((1, x < 0), (2, x > 1))
+        + sp.Max(x, 2) * sp.Abs(x) / 8
+    )
     function = c_function(ql.export(formula, tmp_path / "tail.c"), "ql_value", tmp_path)
     for value in (-3, 2, 29, 31, 1e3):
         assert function(value) == pytest.approx(float(evaluate(formula, {x: value})), rel=1e-13)

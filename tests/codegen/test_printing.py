@@ -50,6 +50,8 @@ def test_branches_that_are_not_taken_neither_warn_nor_spoil():
         sp.log(1 + sp.exp(a)),
         sp.log(sp.cosh(a)),
         sp.erfc(-a),
+        sp.sinh(a) / sp.cosh(a),
+        sp.log(1 + 2 * sp.exp(-a / 2) * sp.cosh(a)),
         1 - H(a),
     ],
 )
@@ -83,6 +85,11 @@ def test_a_layer_that_adaptive_quadrature_misses():
     assert compiled(Average(sp.Heaviside(t) * H(a * t), t))(1e4) == pytest.approx(
         np.arctan(1e-4) / (2 * np.pi), rel=1e-12
     )
+
+
+def test_a_narrow_bump_of_higher_order():
+    bump = compiled(Average(1 + a * sp.exp(-((a * (t - 1)) ** 4)), t))(1e4)
+    assert bump == pytest.approx(1 + float(2 * sp.gamma(1.25) * phi(1)), rel=1e-8)
 
 
 def test_an_average_whose_mass_is_far_in_the_tail():

@@ -118,3 +118,17 @@ def test_the_best_decay_beats_a_fine_grid():
 def test_an_unfit_loss_is_refused_by_its_cause(loss, values, cause):
     with pytest.raises(ql.InputError, match=cause):
         ql.curve("erm", loss=loss, alpha=2, lam=0.1, **values)
+
+
+@pytest.mark.parametrize(
+    ("loss", "values"),
+    [
+        ("1e6*max(0, 1 - u)^2", {}),
+        ("Piecewise((1 - u - d/2, u < 1 - d), ((1 - u)^2/(2d), u < 1), (0, True))", {"d": 1e-6}),
+        ("ln(1 + exp(k*(1 - u)) + exp(k*(1.5 - 2u)))/k", {"k": 1000}),
+    ],
+)
+def test_a_convex_loss_of_unusual_scale_is_accepted(loss, values):
+    # With so little decay each of them is all but the student of maximal stability.
+    error = ql.curve("erm", loss=loss, alpha=2, lam=1e-4, **values)["error"]
+    assert error == pytest.approx(ql.curve("max-stability", alpha=2)["error"], rel=2e-3)

@@ -119,3 +119,46 @@ def test_names_stay_text_in_generated_code(tmp_path):
 def test_a_faulty_model_is_refused_by_its_cause(arguments, cause):
     with pytest.raises(ql.InputError, match=cause):
         ql.curve(ql.ReplicaModel(*arguments), alpha=1)
+
+
+@pytest.mark.parametrize("coupling", [5, 8, 15, 400])
+def test_solutions_close_to_the_end_of_a_range_are_kept(coupling):
+    field = coupling / 10
+    assert ql.branches(MAGNET, J=coupling, h=field)["m"].size == 3
+    best = ql.curve(MAGNET, J=coupling, h=field, branch="highest")
+    assert best["m"] == pytest.approx(
+        brentq(lambda m: m - np.tanh(coupling * m + field), 0.5, 1.1), abs=1e-11
+    )
+
+
+def test_a_sweep_follows_a_branch_into_the_end_of_a_range():
+    couplings = np.geomspace(1.5, 100, 40)
+    found = ql.branches(MAGNET, J=couplings, h=0.01)
+    assert (np.unique(found["J"], return_counts=True)[1] == [3] * 40).all()
+
+
+def test_the_retrieval_state_of_the_hopfield_model():
+    energy = "alpha/2 + m^2/2 - alpha/(2(1 - C)) + alpha*r*C/2 - Average(abs(m + sqrt(alpha*r)*z), z)"
+    hopfield = ql.ReplicaModel(energy, {"m": (0, 1), "C": (0, 1), "r": (0, np.inf)})
+    assert ql.branches(hopfield, alpha=0.01)["m"].max() == pytest.approx(1, abs=1e-11)
+    assert ql.folds(hopfield, "alpha", between=(0.05, 0.3))["alpha"] == pytest.approx([0.137906], rel=1e-5)
+
+
+def test_a_noise_sweep_may_start_at_zero():
+    chance = "(eps + (1 - 2*eps)*H(t*sqrt(q/(1 - q))))"
+    noisy = ql.ReplicaModel(f"ln(1 - q)/2 + q/2 + 2*alpha*Average({chance}*ln{chance}, t)", {"q": (0, 1)})
+    assert_allclose(ql.curve(noisy, alpha=5, eps=[0, 1e-14])["q"], ql.curve("gibbs", alpha=5)["q"], rtol=1e-9)
+
+
+def test_solving_for_a_parameter_finds_both_sides_of_a_narrow_peak():
+    found = ql.solve_for("ridge-random", "alpha", where={"error": 50}, between=(0, 1000), lam=1e-6)
+    assert found["alpha"][0] < 1 < found["alpha"][1]
+    assert_allclose(found["error"], 50)
+
+
+def test_a_branch_is_followed_to_a_very_small_gap():
+    chance = "H(t*sqrt(q/(1 - q)))"
+    bayes = ql.ReplicaModel(f"ln(1 - q)/2 + q/2 + 2*alpha*Average({chance}*ln({chance}), t)", {"q": (0, 1)})
+    assert ql.curve(bayes, alpha=1e5)["free_energy"] == pytest.approx(
+        ql.curve("gibbs", alpha=1e5)["teacher_entropy"]
+    )

@@ -6,7 +6,18 @@ from hypothesis import strategies as st
 
 from qlearn_sym import Average, H, InputError, phi
 from qlearn_sym.symbolic.evaluate import evaluate, evaluator
-from qlearn_sym.symbolic.special import Hazard, HazardSlope, LogCosh, LogH, OwenT, Sigmoid, Softplus, plain
+from qlearn_sym.symbolic.special import (
+    Hazard,
+    HazardSlope,
+    LogCosh,
+    LogH,
+    LogMixture,
+    MixtureHazard,
+    OwenT,
+    Sigmoid,
+    Softplus,
+    plain,
+)
 from qlearn_sym.symbolic.stable import stabilised
 from qlearn_sym.symbolic.stationarity import jacobian, stationarity
 
@@ -51,6 +62,11 @@ def test_derivatives_of_special_functions(function):
     difference = (function.subs(x, x + step) - function.subs(x, x - step)) / (2 * step)
     assert evaluate(function.diff(x), {x: 0.7}) == pytest.approx(evaluate(difference, {x: 0.7}), rel=1e-12)
     assert float(plain(function).subs(x, 0.7)) == pytest.approx(evaluate(function, {x: 0.7}), rel=1e-12)
+
+
+@pytest.mark.parametrize("function", [LogMixture(x, x**2, 1 - x), MixtureHazard(x, x**2, 1 - x)])
+def test_derivatives_of_mixtures(function):
+    assert evaluate(function.diff(x), {x: 0.7}) == pytest.approx(evaluate(plain(function).diff(x), {x: 0.7}))
 
 
 def test_the_two_integrals_that_sympy_fails_on():
@@ -132,6 +148,8 @@ def test_symbols_are_matched_by_name():
         sp.log(1 + sp.erf(x)),
         sp.exp(-(x**2) / 2) / H(x),
         sp.log(2 * sp.cosh(x)),
+        sp.log(1 + 2 * sp.exp(-x) * sp.cosh(3 * x) + sp.exp(x)),
+        sp.log(x**2 + 2 * H(x)),
         sp.log(3 + 2 * sp.exp(-x)),
         sp.log(sp.exp(x) + sp.exp(-2 * x)),
         sp.exp(x) / (1 + sp.exp(x)) ** 2,
