@@ -2,17 +2,18 @@
 
 Newton's method does the work. A kink is first rounded by a logarithmic barrier; as the barrier is
 lowered, the examples that sit on a kink stand out, and the problem is then solved exactly with those
-margins pinned. Whatever the route, weights are accepted only on the certificate in `_certified`.
+margins pinned. Where either stalls, the method of multipliers takes over, which asks nothing of the
+loss's curvature. Whatever the route, weights are accepted only on the certificate in `_certified`.
 """
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
 from qlearn_sym.errors import SolveError
+from qlearn_sym.simulation.envelope import Envelope
 from qlearn_sym.simulation.experiment import Array, Loss
 
 ACCURACY = 1e-6
@@ -37,6 +38,10 @@ class Problem:
         values = np.broadcast_to(self.loss.curvature(margins, *self.parameters), margins.shape)
         return np.clip(np.nan_to_num(values), 0, _STIFFEST)
 
+    def joints(self) -> list[float]:
+        """Where two pieces meet, with a kink or without."""
+        return sorted({float(at) for at, _, _ in self.loss.kinks(*self.parameters) if np.isfinite(at)})
+
     def kinks(self) -> list[tuple[float, float, float]]:
         """Position, left slope and jump of each true kink."""
         joints = {
@@ -45,8 +50,15 @@ class Problem:
         return [
             (at, left, right - left)
             for at, (left, right) in sorted(joints.items())
-            if np.isfinite(at) and right - left > 1e-12 * (abs(left) + abs(right))
+            if np.isfinite(at) and right - left > max(1e-12 * (abs(left) + abs(right)), self._rise(at) / 2)
         ]
+
+    def _rise(self, joint: float) -> float:
+        """The change of slope across a wider gap than that over which a joint's two slopes are taken.
+
+        A kink's jump is all of it. Where the slope is continuous, the apparent jump is a small part.
+        """
+        return float(np.ptp(self.slope(joint + 1e-9 * (1 + abs(joint)) * np.array([-1.0, 1.0]))))
 
     def gradient(self, weights: Array, slopes: Array) -> Array:
         return self.lam * weights + slopes @ self.features
@@ -58,6 +70,23 @@ class Problem:
         hessian = scaled.T @ scaled
         hessian.flat[:: len(hessian) + 1] += max(self.lam, 1e-14 * hessian.trace())
         return cho_factor(hessian.T, overwrite_a=True, check_finite=False)
+
+    def descend(self, slope: Callable[[Array], Array], weights: Array, step: Array) -> Array:
+        """The lowest point along weights + t·step, to a few per cent in the directional derivative."""
+        margins, shifts, lam = self.features @ weights, self.features @ step, self.lam
+
+        def derivative(t: float) -> float:
+            return float(slope(margins + t * shifts) @ shifts + lam * (weights + t * step) @ step)
+
+        low, high, t, initial = 0.0, np.inf, 1.0, derivative(0.0)
+        for _ in range(100 if initial < 0 else 0):
+            value = derivative(t)
+            if abs(value) < -0.05 * initial:
+                return weights + t * step
+            # An overflow, and so a NaN, lies beyond the minimum.
+            low, high = (t, high) if value < 0 else (low, t)
+            t = min(2 * t, (low + high) / 2) if low else high / 4
+        return weights + low * step
 
 
 class _Rounded:
@@ -83,23 +112,6 @@ class _Rounded:
             root = np.hypot(1, (margins - at) * jump / (2 * self.height))
             curvatures = curvatures + jump**2 / (4 * self.height * root * (1 + root))
         return curvatures
-
-    def descend(self, weights: Array, step: Array) -> Array:
-        """The lowest point along weights + t·step, to a few per cent in the directional derivative."""
-        margins, shifts, lam = self.problem.features @ weights, self.problem.features @ step, self.problem.lam
-
-        def derivative(t: float) -> float:
-            return float(self.slope(margins + t * shifts) @ shifts + lam * (weights + t * step) @ step)
-
-        low, high, t, initial = 0.0, np.inf, 1.0, derivative(0.0)
-        for _ in range(100 if initial < 0 else 0):
-            value = derivative(t)
-            if abs(value) < -0.05 * initial:
-                return weights + t * step
-            # An overflow, and so a NaN, lies beyond the minimum.
-            low, high = (t, high) if value < 0 else (low, t)
-            t = min(2 * t, (low + high) / 2) if low else high / 4
-        return weights + low * step
 
 
 def _certified(problem: Problem, weights: Array, slopes: Array) -> bool:
@@ -136,8 +148,8 @@ def _solve_pinned(problem: Problem, weights: Array, slopes: Array, pins: Array) 
     return None
 
 
-def _newton(problem: Problem, weights: Array, steps: int) -> Array | None:
-    for _ in range(steps):
+def _minimise_smooth(problem: Problem, weights: Array) -> Array | None:
+    for _ in range(20):
         margins = problem.features @ weights
         slopes, curvatures = problem.slope(margins), problem.curvature(margins)
         step = -cho_solve(
@@ -145,21 +157,8 @@ def _newton(problem: Problem, weights: Array, steps: int) -> Array | None:
         )
         if _certified(problem, weights + step, slopes + curvatures * (problem.features @ step)):
             return weights + step
-        weights = _Rounded(problem, [], 0).descend(weights, step)
+        weights = problem.descend(problem.slope, weights, step)
     return None
-
-
-def _minimise_smooth(rounded: _Rounded, weights: Array) -> Array | None:
-    problem = rounded.problem
-    solution = _newton(problem, weights, 20)
-    if solution is not None:
-        return solution
-    # Where the loss has flat pieces and lam is small, a Newton step settles only an example or two.
-    # Lowering lam by stages changes few at a time.
-    for stage in range(max(0, round(-math.log10(problem.lam))), 0, -1):
-        solution = _newton(replace(problem, lam=problem.lam * 10**stage), weights, 50)
-        weights = weights if solution is None else solution
-    return _newton(problem, weights, 1000)
 
 
 def _minimise_kinked(rounded: _Rounded, weights: Array) -> Array | None:
@@ -175,10 +174,12 @@ def _minimise_kinked(rounded: _Rounded, weights: Array) -> Array | None:
             step = -cho_solve(factor, gradient, check_finite=False)
             if -gradient @ step < rounded.height / 4:
                 break
-            weights = rounded.descend(weights, step)
+            weights = problem.descend(rounded.slope, weights, step)
             margins = problem.features @ weights
             curvatures = rounded.curvature(margins)
             factor = problem.factorised(curvatures)
+        else:
+            return None
 
         # A margin that ends on a kink approaches it in proportion to the height; the others settle.
         nearest = positions[np.abs(margins[:, None] - positions).argmin(axis=1)]
@@ -194,6 +195,32 @@ def _minimise_kinked(rounded: _Rounded, weights: Array) -> Array | None:
     return None
 
 
+def _minimise_by_multipliers(problem: Problem) -> Array | None:
+    """Proximal steps on the slopes, each found by Newton's method on the loss's Moreau envelope.
+
+    Beside a joint the curvature may jump or diverge, and a margin's last digit may decide its slope.
+    So the slopes are unknowns of their own here, and no curvature exceeds the stiffness.
+    """
+    weights, multipliers = np.zeros(problem.features.shape[1]), np.zeros(len(problem.features))
+    stiffness, joints = problem.lam, problem.joints()
+    for _ in range(60):
+        envelope = Envelope(problem.slope, problem.curvature, joints, multipliers, stiffness)
+        for _ in range(50):
+            slopes, curvatures = envelope.derivatives(problem.features @ weights)
+            gradient = problem.gradient(weights, slopes)
+            step = -cho_solve(problem.factorised(curvatures), gradient, check_finite=False)
+            if _certified(problem, weights + step, slopes + curvatures * (problem.features @ step)):
+                return weights + step
+            if -gradient @ step <= 1e-3 * np.sum((slopes - multipliers) ** 2) / stiffness:
+                break
+            earlier, weights = weights, problem.descend(envelope.slope, weights, step)
+            if np.linalg.norm(weights - earlier) <= 1e-14 * np.linalg.norm(weights):
+                break
+        # A stiffer spring converges faster, until it drowns lam in the Hessian or magnifies rounding.
+        multipliers, stiffness = slopes, min(5 * stiffness, 1e12 * problem.lam, 1e7 * (1 + problem.lam))
+    return None
+
+
 def minimise(problem: Problem, guess: Array | None = None) -> Array:
     """The trained weights. `guess` is the solution of a similar problem."""
     weights = np.zeros(problem.features.shape[1])
@@ -204,8 +231,10 @@ def minimise(problem: Problem, guess: Array | None = None) -> Array:
         kinks = problem.kinks()
         rounded = _Rounded(problem, kinks, height=0.1 * max((jump for _, _, jump in kinks), default=0))
         if guess is not None:
-            weights = rounded.descend(weights, guess)
-        solution = (_minimise_kinked if kinks else _minimise_smooth)(rounded, weights)
+            weights = problem.descend(rounded.slope, weights, guess)
+        solution = _minimise_kinked(rounded, weights) if kinks else _minimise_smooth(problem, weights)
+        if solution is None:
+            solution = _minimise_by_multipliers(problem)
     if solution is None:
         raise SolveError(
             f"training on {len(problem.features)} examples at lam = {problem.lam:g} did not reach a "

@@ -8,7 +8,7 @@ from scipy.optimize import linprog
 from scipy.special import expit
 
 from qlearn_sym.errors import SolveError
-from qlearn_sym.simulation.convex import Problem, minimise
+from qlearn_sym.simulation.convex import Problem, _minimise_by_multipliers, minimise
 from qlearn_sym.simulation.experiment import Loss
 from qlearn_sym.simulation.stability import maximal_stability
 
@@ -90,12 +90,57 @@ def test_hinge_at_small_decay_with_flips_solves_the_linear_programme(draw_patter
     assert minimise(Problem(features, 1e-6, LOSSES["hinge"][1])) == pytest.approx(programme.x[:30], abs=1e-7)
 
 
+def power_loss(power, right):
+    """|1 − u|^power, times `right` above 1. Its joint has the slopes a hair to each side, as a user's has."""
+
+    def slope(u):
+        return power * np.where(u < 1, -1, right) * abs(1 - u) ** (power - 1)
+
+    def curvature(u):
+        return power * (power - 1) * np.where(u < 1, 1, right) * abs(1 - u) ** (power - 2)
+
+    return Loss(slope, curvature, lambda: ((1, slope(1 - 2e-15), slope(1 + 2e-15)),))
+
+
+@pytest.mark.parametrize(("power", "right"), [(1.5, 0), (2, 0), (3, 0), (1.5, 1), (1.2, 1)])
+@pytest.mark.parametrize("lam", [1e-6, 1e-3])
+def test_a_joint_with_equal_slopes_closes_the_duality_gap(draw_patterns, power, right, lam):
+    features = flipped(draw_patterns(40, 20), 0.2)
+    problem = Problem(features, lam, power_loss(power, right))
+    assert not problem.kinks()
+
+    def relative_gap(weights):
+        residuals = 1 - features @ weights
+        primal = np.where(residuals > 0, 1, right) @ abs(residuals) ** power + lam * weights @ weights / 2
+        pulls = np.linalg.lstsq(features.T, lam * weights, rcond=None)[0]
+        pulls = pulls if right else np.maximum(pulls, 0)
+        conjugates = (power - 1) * (abs(pulls) / power) ** (power / (power - 1))
+        return 1 - (np.sum(pulls - conjugates) - np.sum((pulls @ features) ** 2) / (2 * lam)) / primal
+
+    weights = minimise(problem)
+    assert abs(relative_gap(weights)) < 1e-9 < relative_gap(1.001 * weights)
+
+
+@pytest.mark.parametrize("name", ["hinge", "absolute", "two kinks, one at zero", "exponential"])
+@pytest.mark.parametrize("count", [10, 80])
+def test_the_method_of_multipliers_agrees_with_newton(draw_patterns, name, count):
+    problem = Problem(flipped(draw_patterns(20, count), 0.1), 1e-4, LOSSES[name][1])
+    with np.errstate(all="ignore"):
+        weights = _minimise_by_multipliers(problem)
+    assert np.linalg.norm(weights - minimise(problem)) <= 2e-6 * np.linalg.norm(weights)
+
+
 def test_a_guess_changes_nothing(draw_patterns):
     problem = Problem(flipped(draw_patterns(30, 90), 0.1), 1e-4, LOSSES["exponential"][1])
     assert minimise(problem, 1e3 * np.ones(30)) == pytest.approx(minimise(problem), abs=1e-4)
 
 
+def test_an_undeclared_kink_changes_nothing(draw_patterns):
+    features, hinge = flipped(draw_patterns(5, 15), 0.2), LOSSES["hinge"][1]
+    weights = minimise(Problem(features, 0.1, Loss(hinge.slope, flat, lambda: ())))
+    assert weights == pytest.approx(minimise(Problem(features, 0.1, hinge)), abs=1e-5)
+
+
 def test_weights_without_a_certificate_are_refused(draw_patterns):
-    hidden_kink = Loss(LOSSES["hinge"][1].slope, flat, lambda: ())
     with pytest.raises(SolveError, match="certified"):
-        minimise(Problem(flipped(draw_patterns(10, 40), 0.2), 0.01, hidden_kink))
+        minimise(Problem(flipped(draw_patterns(10, 80), 0.4), 1e-20, LOSSES["logistic"][1]))
