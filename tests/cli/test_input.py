@@ -79,7 +79,7 @@ def test_lists_span_a_grid_with_alpha_fastest(qlearn):
         ("show gibbs --latx", "did you mean '--latex'"),
         ("models gibbs", "unexpected 'gibbs'"),
         ("export gibbs", "FILE is missing"),
-        ("export gibbs missing/a.py", "cannot be written"),
+        ("export gibbs missing/a.py", "cannot write"),
         ("generate gibs", "did you mean 'gibbs'"),
         ("verify gibs", "did you mean"),
         ("reproduce --seed -1", "seed = -1"),
