@@ -87,38 +87,37 @@ def _kernel_average_1(c0: Any, c1: Any, c2: Any, rule: Rule) -> Any:
     """
     x1 = np.sqrt(2)
     x2 = x1/2
-    x4 = c1**2
-    x5 = c2**2
-    x6 = x5 + 1
-    x7 = 1/x6
-    x8 = c1/2
+    x3 = c1**2
+    x4 = c2**2
+    x5 = x4 + 1
+    x6 = 1/x5
+    x7 = c1/2
     x0 = c1*c2
-    x3 = x0*x2
     [m0, m1, m2, m3, m4, m5, m6, m7, m8, m9, m10, m11, m12, m13, m14] = gaussian_average(
         _kernel_average_1_integrands,
-        [c0, c1, c2, x3, x0, -x4*x5/2],
+        [c0, c1, c2, x0*x2, x0, -x3*x4/2],
         [
             layer_edges("gaussian", c0, 0, rule),
             layer_edges("gaussian", c1, 0, rule),
-            layer_edges("gaussian", x3, 0, rule),
+            layer_edges("gaussian", x0, 0, rule),
             layer_edges("gaussian", x0, 0, rule),
             layer_edges("gaussian", np.abs(c1)*np.abs(c2), 0, rule),
         ],
         rule,
         checked=5,
     )
-    x9 = m13/np.sqrt(np.pi)
+    x8 = m13/np.sqrt(np.pi)
     return (
         m0,
         -m1 - m2,
         -m3/2,
-        m4*x7,
+        m4*x6,
         c0*m7 + 2*m6 - m5,
         m8/2 + m9/2,
-        -m10*x7 - m11*x7,
-        m12*x8 - c2*x2*x9,
-        -x1*x8*x9,
-        -c2*m14*x4*x7 - 2*c2*m4/x6**2,
+        -m10*x6 - m11*x6,
+        m12*x7 - c2*x2*x8,
+        -x1*x7*x8,
+        -c2*m14*x3*x6 - 2*c2*m4/x5**2,
     )
 
 

@@ -35,6 +35,8 @@ def features(integrand: sp.Expr, t: sp.Symbol) -> list[Feature]:
             if kind == "envelope":
                 found[Feature(kind, slope, offset, node.loss.functions[1](*node.args))] = None
                 continue
+            if offset == 0 and slope.is_Mul:  # the sign is then immaterial, and equal layers should merge
+                slope = sp.Mul(*(f.args[0] if isinstance(f, sp.Abs) else f for f in slope.args))
             if slope.could_extract_minus_sign():
                 slope, offset = -slope, -offset
             found[Feature(kind, slope, offset)] = None
@@ -53,7 +55,7 @@ def _forms(node: sp.Basic, t: sp.Symbol) -> list[tuple[str, sp.Expr]]:
     if isinstance(node, sp.Heaviside | sp.sign | sp.Abs):
         return [("kink", form) for form in fields(node.args[0], [t])]
     if isinstance(node, GaussianTail | HazardSlope | phi | sp.erf) and is_linear(node.args[0], [t]):
-        return [("gaussian", node.args[0])]
+        return [("gaussian", node.args[0] * (sp.sqrt(2) if isinstance(node, sp.erf) else 1))]
     if isinstance(node, OwenT):
         return [("gaussian", form) for form in _inner_forms(node.args[0], t)] + [
             ("exponential", form) for form in _inner_forms(node.args[1], t)
