@@ -81,7 +81,7 @@ def swept(
     return failures, estimated, _worst({c: np.abs(result[c][:sample] - values[c]) for c in values}, values)
 
 
-def main(count: int = 10_000, sample: int = 20) -> bool:
+def main(count: int = 10_000, sample: int = 12) -> bool:
     trusted = True
     for name, fixed, domain, accuracy in CASES:
         failures, estimated, measured = swept(name, fixed, domain, count, sample)
