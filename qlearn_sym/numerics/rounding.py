@@ -87,7 +87,7 @@ def _bounded(term: Any) -> Bounded:
 
 
 def with_bounds(
-    function: Callable[..., Sequence[Any]], arguments: Sequence[Any], **options: Any
+    function: Callable[..., Any], arguments: Sequence[Any], **options: Any
 ) -> tuple[Array, Array]:
     """The outputs of a generated function at exact arguments, and bounds on their rounding errors."""
     shape = np.broadcast_shapes(*map(np.shape, arguments))
