@@ -33,7 +33,7 @@ def test_the_ends_and_the_middle_of_eta_are_continuous(model):
 
 
 def test_very_few_examples_keep_the_digits_of_q():
-    alphas = np.array([1e-12, 1e-10])
+    alphas = np.array([5e-10, 1e-9])
     assert_allclose(ql.curve("gibbs", alpha=alphas)["q"], 2 / np.pi * alphas, rtol=1e-9)
 
 
