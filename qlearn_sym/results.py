@@ -36,7 +36,7 @@ class Result(Mapping[str, Any]):
         self.parameters, self.columns = dict(parameters), dict(columns)
         self.uncertainty = dict(uncertainty or {})
         self.shape: tuple[int, ...] = np.shape(next(iter(self.parameters.values())))
-        self.status = np.full(self.shape, "ok", dtype=object) if status is None else status
+        self.status = statuses({}, self.shape) if status is None else status
         self.shows_status = bool(np.any(self.status != "ok"))
 
     def __getitem__(self, name: str) -> Any:
@@ -131,6 +131,13 @@ class Result(Mapping[str, Any]):
             f"<table><caption>{html.escape(caption)}</caption><thead>{row('th', header)}</thead>"
             f"<tbody>{body}</tbody></table>{notes}"
         )
+
+
+def statuses(failures: Mapping[int, str], shape: tuple[int, ...]) -> Any:
+    """An array of "ok", with each reason at its flat index."""
+    status = np.full(math.prod(shape), "ok", dtype=object)
+    status[list(failures)] = list(failures.values())
+    return status.reshape(shape)
 
 
 def _short(value: Any) -> str:

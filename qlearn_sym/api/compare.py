@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from qlearn_sym.api.curve import as_result, solved
+from qlearn_sym.api.curve import as_result, check_branch, solved
 from qlearn_sym.api.simulate import Plan, Simulation, plan
 from qlearn_sym.errors import InputError, suggestion
 from qlearn_sym.results import Result
@@ -126,8 +126,7 @@ def compare(
     in a thousand calls) and for a bias of order 1/n. A user's model is judged on every column that both
     its theory and its trial give.
     """
-    if branch not in (None, "highest", "lowest"):
-        raise InputError(f"branch = {branch!r} is not allowed; it must be 'highest' or 'lowest'")
+    check_branch(branch)
     execution = Execution(jobs, scheduler, output, progress)
     # One trial has no standard error.
     planned = plan(model, parameters, n, whole_number("trials", trials, 2), seed, inputs, effort)

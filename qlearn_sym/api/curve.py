@@ -8,7 +8,7 @@ from qlearn_sym import catalogue
 from qlearn_sym.api.request import Request, find_solver, parameter_name, requested
 from qlearn_sym.errors import InputError, NoSolutionError, SolveError
 from qlearn_sym.numerics.solution import Solution
-from qlearn_sym.results import Result
+from qlearn_sym.results import Result, statuses
 
 
 def curve(
@@ -30,10 +30,8 @@ def curve(
     Where a user's model has several solutions the error lists them, unless `branch` picks the one
     with the "highest" or "lowest" free energy.
     """
-    if failures not in ("raise", "nan"):
-        raise InputError(f"failures = {failures!r} is not allowed; it must be 'raise' or 'nan'")
-    if branch not in (None, "highest", "lowest"):
-        raise InputError(f"branch = {branch!r} is not allowed; it must be 'highest' or 'lowest'")
+    refuse = refuses(failures)
+    check_branch(branch)
     if digits is not None and not (isinstance(digits, int | np.integer) and 1 <= digits <= 50):
         raise InputError(f"digits = {digits!r} is not allowed; it must be a whole number from 1 to 50")
     solver = find_solver(model, parameters)
@@ -50,19 +48,26 @@ def curve(
         from qlearn_sym.api.tuning import with_best_decay
 
         request, notes = with_best_decay(request)
-    solution = solved(request, branch, refuse=failures == "raise")
+    solution = solved(request, branch, refuse=refuse)
     if digits is not None:
         from qlearn_sym.api.digits import refined
 
         solution = refined(request, solution, int(digits))
     result = as_result(request, solution, notes)
-    result.shows_status |= failures == "nan"  # a script must find the column also when no point fails
+    result.shows_status |= not refuse  # a script must find the column also when no point fails
     return result
 
 
-def theory(request: Request) -> Result:
-    """The theory at the points of a request."""
-    return as_result(request, solved(request))
+def refuses(failures: str) -> bool:
+    """Whether the keyword `failures` asks for a point without an answer to raise."""
+    if failures not in ("raise", "nan"):
+        raise InputError(f"failures = {failures!r} is not allowed; it must be 'raise' or 'nan'")
+    return failures == "raise"
+
+
+def check_branch(branch: str | None) -> None:
+    if branch not in (None, "highest", "lowest"):
+        raise InputError(f"branch = {branch!r} is not allowed; it must be 'highest' or 'lowest'")
 
 
 def solved(request: Request, branch: str | None = None, *, refuse: bool = True) -> Solution:
@@ -109,8 +114,6 @@ def _above_the_ceiling(request: Request) -> dict[int, str]:
 
 
 def as_result(request: Request, solution: Solution, notes: Any = ()) -> Result:
-    status = np.full(int(np.prod(request.shape)), "ok", dtype=object)
-    status[list(solution.failures)] = list(solution.failures.values())
     parameters, columns, errors = (
         {name: array.reshape(request.shape) for name, array in group.items()}
         for group in (request.points, solution.values, solution.errors)
@@ -121,7 +124,7 @@ def as_result(request: Request, solution: Solution, notes: Any = ()) -> Result:
         parameters,
         columns,
         uncertainty=errors,
-        status=status.reshape(request.shape),
+        status=statuses(solution.failures, request.shape),
         notes=notes,
     )
 

@@ -12,10 +12,10 @@ from typing import Any, Literal
 import numpy as np
 
 from qlearn_sym import __version__
-from qlearn_sym.api.curve import curve
+from qlearn_sym.api.curve import curve, refuses
 from qlearn_sym.api.request import Request, Solver, find_solver, parameter_name, resolve
 from qlearn_sym.errors import InputError, NoSolutionError, SolveError
-from qlearn_sym.results import Result
+from qlearn_sym.results import Result, statuses
 from qlearn_sym.simulation import archive, experiments
 from qlearn_sym.simulation.experiment import Experiment, Loss, Setup
 from qlearn_sym.simulation.run import Execution, collect, rounded_alpha, whole_number, with_options
@@ -37,11 +37,10 @@ class Simulation(Result):
         for name in columns:
             table[name] = summary.means[name].reshape(shape)
             table[f"{name}_se"] = summary.errors[name].reshape(shape)
-        status = np.full(summary.counts.size, "ok", dtype=object)
-        status[list(summary.failures)] = list(summary.failures.values())
+        status = statuses(summary.failures, shape)
         details = [f"{name} = {value}" for name, value in record.settings.items() if name not in _UNTITLED]
         title = ", ".join([f"{record.settings['model']}, simulated", f"trials = {len(indices)}", *details])
-        super().__init__(title, record.parameters, table, status=status.reshape(shape), notes=summary.notes)
+        super().__init__(title, record.parameters, table, status=status, notes=summary.notes)
         self.settings, self.versions = dict(record.settings), dict(record.versions)
         self.trials = summary.counts.reshape(shape)
         self.per_trial = {name: values.reshape(len(indices), *shape) for name, values in columns.items()}
@@ -174,10 +173,9 @@ def simulate(
     A point at which no trial gives a value raises. With `failures="nan"` it gives NaN, and
     `result.status` says why.
     """
-    if failures not in ("raise", "nan"):
-        raise InputError(f"failures = {failures!r} is not allowed; it must be 'raise' or 'nan'")
+    refuse = refuses(failures)
     execution = Execution(jobs, scheduler, output, progress)
-    return plan(model, parameters, n, trials, seed, inputs, effort).run(execution, refuse=failures == "raise")
+    return plan(model, parameters, n, trials, seed, inputs, effort).run(execution, refuse=refuse)
 
 
 def load(path: str | os.PathLike[str]) -> Simulation:

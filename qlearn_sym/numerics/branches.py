@@ -1,6 +1,6 @@
 """Solves a system that may have several solutions at a point, and never returns just one of them unasked."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,35 +31,18 @@ class Branches(NamedTuple):
 
 
 def every_solution(system: System, points: Array) -> Branches:
-    """Points that differ only in the most varied parameter share their search."""
     found = [(np.zeros(0, dtype=int), np.zeros(0, dtype=int), np.zeros((0, len(system.positive))))]
     along_an_end: list[tuple[Any, Any, Array]] = []
     doubtful = np.zeros(len(points), dtype=bool)
-    index = int(np.argmax([np.unique(column).size for column in points.T]))
-    lines, line_of = np.unique(
-        np.where(np.arange(points.shape[1]) == index, 0, points), axis=0, return_inverse=True
-    )
-    order = np.argsort(line_of.ravel(), kind="stable")
-    members = np.split(order, np.flatnonzero(np.diff(line_of.ravel()[order])) + 1)
-    for start in range(0, len(lines), LINES_AT_ONCE):
-        axis, part = axis_over(system, index, points[:, index]), slice(start, start + LINES_AT_ONCE)
-        positions = [axis.position(points[rows, index]) for rows in members[part]]
-        for rows, own, paths in zip(
-            members[part], positions, paths_along(axis, lines[part], positions), strict=True
-        ):
-            first_label = 0
-            for path in paths:
-                which, folds_passed, states = crossings(path, own)
-                found.append((rows[which], first_label + folds_passed, states))
-                for end, label in ((0, first_label), (-1, first_label + int(path.folds.sum()))):
-                    beyond = rows[_beyond(system, path, end, own)]
-                    start_state = np.tile(path.nodes[end, :-1], (len(beyond), 1))
-                    states, good = newton(
-                        system, start_state, points[beyond], RULES[1], tolerance=1e-7, steps=40
-                    )
-                    along_an_end.append((beyond[good], np.full(good.sum(), label), states[good]))
-                    doubtful[beyond[~good]] = True
-                first_label += int(path.folds.sum()) + 1
+    for rows, own, path, first_label in _labelled_paths(system, points):
+        which, folds_passed, states = crossings(path, own)
+        found.append((rows[which], first_label + folds_passed, states))
+        for end, label in ((0, first_label), (-1, first_label + int(path.folds.sum()))):
+            beyond = rows[_beyond(system, path, end, own)]
+            start = np.tile(path.nodes[end, :-1], (len(beyond), 1))
+            states, good = newton(system, start, points[beyond], RULES[1], tolerance=1e-7, steps=40)
+            along_an_end.append((beyond[good], np.full(good.sum(), label), states[good]))
+            doubtful[beyond[~good]] = True
     owners, labels, states = map(np.concatenate, zip(*found, *along_an_end, strict=True))
     doubtful[np.setdiff1d(np.arange(len(points)), owners)] = True
     which, more = from_many_starts(system, points[doubtful])
@@ -80,6 +63,33 @@ def every_solution(system: System, points: Array) -> Branches:
         values[keep],
         errors[keep],
     )
+
+
+def _labelled_paths(system: System, points: Array) -> Iterator[tuple[Any, Array, Path, int]]:
+    """Each path, with the rows and positions of the points on its line, and the label of its first branch.
+
+    Points that differ only in the most varied parameter form a line, and share their search.
+    """
+    index = int(np.argmax([np.unique(column).size for column in points.T]))
+    lines, line_of = np.unique(
+        np.where(np.arange(points.shape[1]) == index, 0, points), axis=0, return_inverse=True
+    )
+    members = _rows_by(line_of.ravel())
+    for start in range(0, len(lines), LINES_AT_ONCE):
+        axis, part = axis_over(system, index, points[:, index]), slice(start, start + LINES_AT_ONCE)
+        positions = [axis.position(points[rows, index]) for rows in members[part]]
+        on_lines = paths_along(axis, lines[part], positions)
+        for rows, own, paths in zip(members[part], positions, on_lines, strict=True):
+            first_label = 0
+            for path in paths:
+                yield rows, own, path, first_label
+                first_label += int(path.folds.sum()) + 1
+
+
+def _rows_by(keys: Any) -> list[Any]:
+    """The rows that hold each distinct key, in the keys' order."""
+    order = np.argsort(keys, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(keys[order])) + 1) if order.size else []
 
 
 def _beyond(system: System, path: Path, end: int, positions: Array) -> Any:
@@ -104,8 +114,7 @@ def solve_every_branch(
     values, errors = np.full((2, len(points), len(system.columns)), np.nan)
     energy = found.values[:, system.columns.index("free_energy")]
     reasons = dict.fromkeys(range(len(points)), NONE_FOUND)
-    order = np.argsort(found.owners, kind="stable")
-    for rows in np.split(order, np.flatnonzero(np.diff(found.owners[order])) + 1) if order.size else ():
+    for rows in _rows_by(found.owners):
         point = int(found.owners[rows[0]])
         if np.isnan(found.errors[rows]).any():
             which = f"one of {len(rows)} solutions fails (`branches` gives the rest): " * (len(rows) > 1)

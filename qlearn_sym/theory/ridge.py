@@ -108,7 +108,6 @@ def _stable_columns(g: Expr, excess: Expr, overlap: Expr, variance: Expr, entrop
 _b = Grouped(alpha - 1) + lam
 _r = sqrt(_b**2 + 4 * lam)
 G_STABLE = Piecewise((2 / (_r + _b), _b >= 0), ((_r - _b) / (2 * lam), True))
-G_SLOPE_STABLE = -G_STABLE * (1 + G_STABLE) / _r
 
 _fitted = G_STABLE / (1 + G_STABLE)
 _overlap = c * alpha * _fitted
